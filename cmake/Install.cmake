@@ -2,26 +2,41 @@
 
 include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Nestrel")
+set(doc_dir "${CMAKE_INSTALL_DATADIR}/doc/nestrel")
 
 install(DIRECTORY include/ bindings/cpp/ TYPE INCLUDE FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp")
-install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/nestrel")
-if(NESTREL_PROGRAM)
-  install(PROGRAMS "${cargo_program}" runme TYPE BIN)
-endif()
+install(FILES LICENSE DESTINATION "${doc_dir}")
+install(FILES cmake/NestrelZ3.cmake DESTINATION "${package_dir}")
+configure_file(cmake/Licences.cmake.in Licences.cmake @ONLY)
+install(SCRIPT "${PROJECT_BINARY_DIR}/Licences.cmake")
+file(RELATIVE_PATH licences_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/doc/nestrel/licences")
 
 # Z3's folder, seen from the library folder. The program looks in lib/nestrel whatever that is called.
+get_filename_component(z3_file_name "${z3_library}" NAME)
+set(is_z3_bundled FALSE)
 if(NESTREL_Z3_DIR)
   set(z3_from_libdir "${NESTREL_Z3_DIR}")
   set(pc_z3_dir "${NESTREL_Z3_DIR}")
   set(z3_search_path "${NESTREL_Z3_DIR}")
 elseif(NESTREL_PROVERS)
+  set(is_z3_bundled TRUE)
   install(FILES "${z3_library}" "${z3_dir}/libz3.so" DESTINATION lib/nestrel)
+  install(FILES "${z3_licence}" DESTINATION "${doc_dir}/licences/z3")
   file(RELATIVE_PATH z3_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_PREFIX}/lib/nestrel")
   set(pc_z3_dir "\${libdir}/${z3_from_libdir}")
   set(z3_search_path "$ORIGIN/${z3_from_libdir}")
 endif()
 if(TARGET nestrel_shared)
   set_target_properties(nestrel_shared PROPERTIES INSTALL_RPATH "${z3_search_path}")
+endif()
+
+if(NESTREL_PROGRAM)
+  install(PROGRAMS "${cargo_program}" runme TYPE BIN)
+  if(is_z3_bundled)
+    # Anybody could put a library in the place of a build folder that is gone.
+    install(CODE "file(RPATH_CHANGE FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/nestrel\"
+      OLD_RPATH [[$ORIGIN/../lib/nestrel:${z3_dir}]] NEW_RPATH [[$ORIGIN/../lib/nestrel]])")
+  endif()
 endif()
 
 foreach(component IN LISTS components)

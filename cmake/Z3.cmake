@@ -1,11 +1,16 @@
 # The target nestrel_z3 provides `z3_library` in `z3_dir`. It downloads only when something that needs Z3 is built.
 
+include("${CMAKE_CURRENT_LIST_DIR}/NestrelZ3.cmake")
 add_custom_target(nestrel_z3)
 if(NESTREL_Z3_DIR)
   set(z3_dir "${NESTREL_Z3_DIR}")
   set(z3_library "${z3_dir}/${CMAKE_SHARED_LIBRARY_PREFIX}z3${CMAKE_SHARED_LIBRARY_SUFFIX}")
   if(NOT EXISTS "${z3_library}")
     message(FATAL_ERROR "NESTREL_Z3_DIR is set, but there is no ${z3_library}")
+  endif()
+  _nestrel_z3_objection("${z3_library}" objection)
+  if(objection)
+    message(FATAL_ERROR "${objection} Unset NESTREL_Z3_DIR to use the pinned copy, or set NESTREL_PROVERS=OFF.")
   endif()
   return()
 endif()
@@ -16,6 +21,13 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+" z3_version "${pin}")
 set(wheel_dir "${NESTREL_CARGO_TARGET_DIR}/z3-${z3_version}")
 set(z3_dir "${wheel_dir}/z3/lib")
 set(z3_library "${z3_dir}/libz3.so.${z3_version}")
+
+# Z3's wheel has no licence file. Its licence is ours, with another holder.
+file(READ "${PROJECT_SOURCE_DIR}/LICENSE" licence)
+string(REGEX REPLACE "Copyright [^\n]+" "Copyright (c) Microsoft Corporation" licence "${licence}")
+set(z3_licence "${PROJECT_BINARY_DIR}/z3/LICENSE")
+file(CONFIGURE OUTPUT "${z3_licence}" CONTENT "Z3\n\n${licence}")
+set_property(GLOBAL PROPERTY NESTREL_BUNDLED_Z3 "${z3_library}" "${z3_licence}")
 
 if(NOT EXISTS "${z3_library}")
   add_custom_command(OUTPUT "${z3_library}"

@@ -13,6 +13,7 @@ use crate::lctrs::{self, Constrained};
 use crate::logic::{self, Logic};
 use crate::proof::{Derivation, Effort, Engine, Halt, Header, Outcome, on_deep_stack};
 use crate::ptrs::Probabilistic;
+use crate::solver::z3;
 use crate::trs::{self, Termination};
 
 /// The size of the largest certificate that is read.
@@ -52,6 +53,7 @@ pub fn check_file(path: &Path, context: &Context) -> Result<Judgement> {
 /// context stops the check.
 pub fn check(bytes: &[u8], name: &str, context: &Context) -> Result<Judgement> {
     context.check()?;
+    z3::check_version()?;
     check_length(bytes, name, MAX_BYTES)?;
     let source = Source::new(bytes, name)?;
     on_deep_stack(|| {

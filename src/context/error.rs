@@ -47,6 +47,8 @@ pub enum ErrorKind {
     Parse,
     /// A file could not be read or written.
     Io,
+    /// The process has loaded a Z3 that is too old for the provers.
+    UnsupportedSolver,
 }
 
 impl ErrorKind {

@@ -57,6 +57,8 @@ pub enum nestrel_status {
     Io = 22,
     /// The library has a bug. The handles of the call can be freed, but their answers cannot be trusted.
     InternalError = 23,
+    /// The process has loaded a Z3 that is too old for the provers.
+    UnsupportedSolver = 24,
 }
 
 /// Writes both directions from one list of the names that the two enums share.
@@ -84,7 +86,7 @@ macro_rules! correspond {
 correspond! {
     Cancelled Timeout StateLimit RelationPairLimit TransitionLimit WitnessLimit WorkspaceLimit InputLimit
     OutOfMemory InvalidId InvalidArgument AlphabetMismatch NotDeterministic InvalidWitness Busy Stale Callback
-    Parse Io
+    Parse Io UnsupportedSolver
 }
 
 /// Whether a status says that cancellation, time or a resource stopped the work, and not a fault in the input.

@@ -15,6 +15,7 @@ use super::{
     Conclusion, Effort, Engine, Halt, Options, Outcome, StopReason, Verdict, on_deep_stack, require, stack,
 };
 use crate::context::{Context, Error, ErrorKind, Result};
+use crate::solver::z3;
 use agenda::{Agenda, Assignment, Progress};
 use technique::Search;
 pub(crate) use technique::{Attempt, Proposal, Technique};
@@ -27,6 +28,7 @@ pub(crate) fn prove<E: Engine>(
     options: &Options,
     context: &Context,
 ) -> Result<Outcome> {
+    z3::check_version()?;
     options.check_prefixes(&techniques.iter().map(|technique| &*technique.name).collect::<Vec<_>>())?;
     techniques.retain(|technique| options.allows(&technique.name));
     on_deep_stack(|| {

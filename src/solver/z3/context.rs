@@ -8,6 +8,7 @@ use std::ffi::CStr;
 
 use z3_sys::*;
 
+use crate::context::{Error, ErrorKind};
 use crate::proof::{Halt, require};
 
 const OLDEST_MAJOR_VERSION: u32 = 5;
@@ -82,12 +83,22 @@ impl Drop for Context {
     }
 }
 
-fn create() -> Result<Handle, Halt> {
+/// A host's own Z3 takes the place of ours if it comes first in the link, and an old one can deadlock.
+pub(crate) fn check_version() -> crate::Result<()> {
     let [mut major, mut minor, mut build, mut revision] = [0; 4];
     // SAFETY: the four numbers are writable.
     unsafe { Z3_get_version(&mut major, &mut minor, &mut build, &mut revision) };
-    // A host's own copy takes the place of ours if it comes first in the link.
-    require!(major >= OLDEST_MAJOR_VERSION, "the process has Z3 {major}.{minor}, which is too old");
+    if major >= OLDEST_MAJOR_VERSION {
+        return Ok(());
+    }
+    let message = format!(
+        "this process has loaded Z3 {major}.{minor}.{build}, and the provers need Z3 {OLDEST_MAJOR_VERSION} or later"
+    );
+    Err(Error::new(ErrorKind::UnsupportedSolver, message))
+}
+
+fn create() -> Result<Handle, Halt> {
+    check_version().map_err(|error| Halt::Refused(error.to_string()))?;
     // SAFETY: each object is used only after it was made, and the context copies its configuration.
     let context = unsafe {
         Z3_mk_config().and_then(|configuration| {

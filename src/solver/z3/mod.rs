@@ -14,6 +14,7 @@ use z3_sys::*;
 
 use crate::proof::{Effort, Halt};
 use context::Context;
+pub(crate) use context::check_version;
 pub(crate) use theories::{Constructor, Field, Function, Primitive, SortId};
 
 const POLLING_INTERVAL: Duration = Duration::from_millis(5);

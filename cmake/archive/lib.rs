@@ -1,0 +1,3 @@
+//! The archive has a crate of its own so that it, the program and the tests share one compilation of the library.
+
+extern crate nestrel;
