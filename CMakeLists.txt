@@ -28,6 +28,8 @@ find_package(Threads REQUIRED)
 
 if(NESTREL_PROVERS)
   include(cmake/Z3.cmake)
+  # scripts/test gives Cargo's tests the same Z3.
+  file(WRITE "${PROJECT_BINARY_DIR}/z3-folder.txt" "${z3_dir}")
 endif()
 include(cmake/Cargo.cmake)
 include(cmake/Libraries.cmake)

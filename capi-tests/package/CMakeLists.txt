@@ -34,6 +34,15 @@ foreach(component nestrel automata shared)
     Threads::Threads)
 endforeach()
 
+# A host whose own Z3 is too old is told so when it configures, or else when it proves.
+add_library(old_z3 SHARED old_z3.c)
+add_executable(package.beside_old_z3 beside_old_z3.c)
+target_link_libraries(package.beside_old_z3 PRIVATE -Wl,--no-as-needed old_z3 Nestrel::nestrel)
+add_silent_test(package.beside_old_z3 package.beside_old_z3)
+add_test(NAME package.configure_with_old_z3 COMMAND "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}/host"
+  -B configure_with_old_z3 "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" -DNestrel_Z3_LIBRARY=$<TARGET_FILE:old_z3>)
+set_tests_properties(package.configure_with_old_z3 PROPERTIES PASS_REGULAR_EXPRESSION "is[ \n]+Z3[ \n]+4.8.12")
+
 # Projects of their own. Those that build from source find Cargo's work already done.
 function(add_consumer name)
   add_test(NAME package.${name} COMMAND "${CMAKE_CTEST_COMMAND}"
@@ -44,13 +53,12 @@ function(add_consumer name)
 endfunction()
 
 set(installed "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}")
-set(from_source "-DNESTREL_SOURCE=${PROJECT_SOURCE_DIR}/.." "-DNESTREL_CARGO_TARGET_DIR=${NESTREL_CARGO_TARGET_DIR}"
-  "-DNESTREL_CARGO_PROFILE=${NESTREL_CARGO_PROFILE}")
+set(from_source "-DNESTREL_SOURCE=${PROJECT_SOURCE_DIR}/.." -DNESTREL_PROGRAM=ON)
 add_consumer(components -DWAY=components ${installed})
 add_consumer(add_subdirectory -DWAY=add_subdirectory ${from_source})
 add_consumer(fetch_content -DWAY=fetch_content ${from_source})
 add_consumer(unsealed -DWAY=add_subdirectory -DNESTREL_SEAL=OFF ${from_source})
-add_consumer(automata_alone -DWAY=automata_alone ${from_source})
+add_consumer(automata_alone -DWAY=automata_alone ${from_source} -DNESTREL_PROGRAM=OFF)
 set_tests_properties(package.add_subdirectory package.fetch_content package.unsealed package.automata_alone
   PROPERTIES RESOURCE_LOCK cargo)
 

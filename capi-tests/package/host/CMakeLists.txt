@@ -1,0 +1,25 @@
+# A verifier that is itself installed. It takes Nestrel from NESTREL_URL if that is set, and else as a package.
+cmake_minimum_required(VERSION 3.20)
+project(Host LANGUAGES C CXX)
+add_compile_options(-Wall -Wextra -Werror)
+
+if(NESTREL_URL)
+  include(FetchContent)
+  FetchContent_Declare(Nestrel GIT_REPOSITORY ${NESTREL_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(Nestrel)
+else()
+  find_package(Nestrel 0.1 REQUIRED)
+endif()
+
+if(TARGET Nestrel::nestrel)
+  add_executable(verifier engines.cpp)
+  target_link_libraries(verifier PRIVATE Nestrel::nestrel)
+else()
+  add_executable(verifier first_word.cpp)
+  target_link_libraries(verifier PRIVATE Nestrel::automata)
+endif()
+
+install(TARGETS verifier)
+if(BUNDLE)
+  nestrel_bundle_z3(verifier)
+endif()
