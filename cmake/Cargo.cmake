@@ -12,7 +12,7 @@ find_program(NESTREL_RUSTC rustc HINTS "${cargo_dir}" DOC "Rust's compiler, for 
 string(REGEX REPLACE "^dev$" debug profile_folder ${NESTREL_CARGO_PROFILE})
 
 function(add_cargo_build variant target_dir)
-  cmake_parse_arguments(PARSE_ARGV 2 "" "" "" "ENVIRONMENT;FLAGS;BYPRODUCTS")
+  cmake_parse_arguments(PARSE_ARGV 2 "" "" "" "ENVIRONMENT;FLAGS")
   set(archive
     "${target_dir}/${profile_folder}/${CMAKE_STATIC_LIBRARY_PREFIX}nestrel_archive${CMAKE_STATIC_LIBRARY_SUFFIX}")
   set(log "${PROJECT_BINARY_DIR}/cargo_${variant}.jsonl")
@@ -21,7 +21,7 @@ function(add_cargo_build variant target_dir)
     COMMAND "${CMAKE_COMMAND}" -E env ${_ENVIRONMENT} "${NESTREL_CARGO}" build --locked --profile ${NESTREL_CARGO_PROFILE}
       --target-dir "${target_dir}" --package nestrel-archive --lib ${_FLAGS}
       --message-format json-render-diagnostics > "${log}"
-    BYPRODUCTS "${archive}" "${log}" ${_BYPRODUCTS}
+    BYPRODUCTS "${archive}" "${log}"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     USES_TERMINAL VERBATIM)
   set(cargo_archive_of_${variant} "${archive}" PARENT_SCOPE)
@@ -34,8 +34,7 @@ if(NESTREL_PROVERS)
   if(NESTREL_PROGRAM)
     set(cargo_program "${NESTREL_CARGO_TARGET_DIR}/${profile_folder}/nestrel${CMAKE_EXECUTABLE_SUFFIX}")
     # scripts/test adds a test here, so that Cargo picks the features of `cargo test` and finds its work done.
-    set(program_arguments --package nestrel --bin nestrel $ENV{NESTREL_CARGO_EXTRA_TARGET}
-      BYPRODUCTS "${cargo_program}")
+    set(program_arguments --package nestrel --bin nestrel $ENV{NESTREL_CARGO_EXTRA_TARGET})
   endif()
   add_cargo_build(provers "${NESTREL_CARGO_TARGET_DIR}" ENVIRONMENT "NESTREL_Z3_DIR=${z3_dir}"
     FLAGS --features nestrel-archive/provers ${program_arguments})
