@@ -16,8 +16,8 @@
 // Callbacks.  A callback must return, and not throw or `longjmp`. It may make read-only calls on the handles in
 //             use. A status other than OK stops the operation, whose caller gets that status; those for NULL,
 //             enums, UTF-8, internal errors and unknown numbers arrive as `NESTREL_STATUS_CALLBACK`.
-// Growth.     Enum values never change. A table of callbacks starts with its size: zero it, set `size` with
-//             `sizeof`, and it will suit later versions.
+// Growth.     Later versions only add. Enum values never change, but a result may be a new one. A table of callbacks
+//             starts with its size: zero it, set `size` with `sizeof`, and it will suit later versions.
 
 #ifndef NESTREL_H
 #define NESTREL_H
@@ -467,6 +467,29 @@ typedef uint32_t nestrel_goal;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a problem is about.
+enum nestrel_family
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A term or string rewrite system, perhaps with probabilities.
+    NESTREL_FAMILY_REWRITING = 0,
+    // A logically constrained rewrite system.
+    NESTREL_FAMILY_CONSTRAINED = 1,
+    // A logic program.
+    NESTREL_FAMILY_LOGIC = 2,
+    // Two C functions.
+    NESTREL_FAMILY_FUNCTIONS = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum nestrel_family nestrel_family;
+#else
+typedef uint32_t nestrel_family;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A prover's answer.
 enum nestrel_verdict
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -529,6 +552,29 @@ enum nestrel_proof_format
 typedef enum nestrel_proof_format nestrel_proof_format;
 #else
 typedef uint32_t nestrel_proof_format;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A figure about one technique in a search.
+enum nestrel_technique_figure
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // How often it was tried.
+    NESTREL_TECHNIQUE_FIGURE_ATTEMPTS = 0,
+    // How many of its proposals the kernel accepted.
+    NESTREL_TECHNIQUE_FIGURE_SUCCESSES = 1,
+    // The units of work that it spent.
+    NESTREL_TECHNIQUE_FIGURE_WORK = 2,
+    // The time that it took, with the kernel's.
+    NESTREL_TECHNIQUE_FIGURE_NANOSECONDS = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum nestrel_technique_figure nestrel_technique_figure;
+#else
+typedef uint32_t nestrel_technique_figure;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1864,6 +1910,37 @@ nestrel_status nestrel_problem_prove(const struct nestrel_problem *problem,
                                      const struct nestrel_context *context,
                                      struct nestrel_outcome **out_outcome);
 
+// What the problem is about.
+nestrel_status nestrel_problem_family(const struct nestrel_problem *problem, nestrel_family *out_family);
+
+// What is asked. That is termination of a logic program, and equivalence of C functions.
+nestrel_status nestrel_problem_goal(const struct nestrel_problem *problem, nestrel_goal *out_goal);
+
+// The strategy of a rewrite system. A logic program or C functions give `NESTREL_STATUS_INVALID_ARGUMENT`.
+nestrel_status nestrel_problem_strategy(const struct nestrel_problem *problem, nestrel_redexes *out_redexes);
+
+// Writes the query of a logic program, such as `append(i,i,o)`. Any other problem gives
+// `NESTREL_STATUS_INVALID_ARGUMENT`.
+nestrel_status nestrel_problem_write_query(const struct nestrel_problem *problem,
+                                           nestrel_write_callback write,
+                                           void *data);
+
+// Makes a copy of what is asked of two C functions. Read it before trusting a certificate, since an assumption can
+// make any two equivalent. Any other problem gives `NESTREL_STATUS_INVALID_ARGUMENT`.
+nestrel_status nestrel_problem_question(const struct nestrel_problem *problem,
+                                        struct nestrel_question **out_question);
+
+// Makes copies of the two C files that a problem compares. Any other problem gives `NESTREL_STATUS_INVALID_ARGUMENT`.
+nestrel_status nestrel_problem_sources(const struct nestrel_problem *problem,
+                                       struct nestrel_source **out_reference,
+                                       struct nestrel_source **out_other);
+
+// Writes in English a part in which two problems differ, such as `the rules`, or nothing if they ask the same.
+nestrel_status nestrel_problem_write_difference(const struct nestrel_problem *problem,
+                                                const struct nestrel_problem *other,
+                                                nestrel_write_callback write,
+                                                void *data);
+
 // Makes the defaults: one thread, all techniques, and no limit on work.
 nestrel_status nestrel_options_new(struct nestrel_options **out_options);
 
@@ -1932,6 +2009,28 @@ nestrel_status nestrel_outcome_write_counterexample_value(const struct nestrel_o
                                                           nestrel_write_callback write,
                                                           void *data);
 
+// How many techniques were tried. The outcome of a certificate has none.
+nestrel_status nestrel_outcome_technique_count(const struct nestrel_outcome *outcome, size_t *out_count);
+
+// Writes the name that the options know one of those techniques by.
+nestrel_status nestrel_outcome_write_technique_name(const struct nestrel_outcome *outcome,
+                                                    size_t index,
+                                                    nestrel_write_callback write,
+                                                    void *data);
+
+// Writes why the kernel refused a proposal of one of those techniques, or nothing if it never did. That is a fault
+// of the search, never of the verdict.
+nestrel_status nestrel_outcome_write_technique_fault(const struct nestrel_outcome *outcome,
+                                                     size_t index,
+                                                     nestrel_write_callback write,
+                                                     void *data);
+
+// A figure about one of those techniques.
+nestrel_status nestrel_outcome_technique_figure(const struct nestrel_outcome *outcome,
+                                                size_t index,
+                                                nestrel_technique_figure figure,
+                                                uint64_t *out_value);
+
 // Makes a source of `contents`, which need not be UTF-8. `file` only names it, and no file is ever read for it.
 nestrel_status nestrel_source_new(const char *contents,
                                   size_t contents_length,
@@ -1969,6 +2068,20 @@ nestrel_status nestrel_question_set_assumption(struct nestrel_question *question
 // Sets what signed integers do at their limits.
 nestrel_status nestrel_question_set_integer_model(struct nestrel_question *question,
                                                   nestrel_integer_model model);
+
+// Writes the name of the function, as it was given.
+nestrel_status nestrel_question_write_function(const struct nestrel_question *question,
+                                               nestrel_write_callback write,
+                                               void *data);
+
+// Writes the assumption, or nothing if all inputs count.
+nestrel_status nestrel_question_write_assumption(const struct nestrel_question *question,
+                                                 nestrel_write_callback write,
+                                                 void *data);
+
+// What signed integers do at their limits.
+nestrel_status nestrel_question_integer_model(const struct nestrel_question *question,
+                                              nestrel_integer_model *out_model);
 
 // Makes the problem whether the function of `other` is equivalent to that of `reference`. It fails if a source
 // does not parse, lacks the function or gives it other parameters.
@@ -2018,6 +2131,13 @@ nestrel_status nestrel_grading_add(struct nestrel_grading *grading, const struct
 // Adds a row for a file. If that cannot be read, the row says so and the call succeeds.
 nestrel_status nestrel_grading_add_file(struct nestrel_grading *grading, const char *file, size_t length);
 
+// Adds a row for a submission that the host could not read. The row's cause has `NESTREL_STATUS_IO`.
+nestrel_status nestrel_grading_add_unreadable(struct nestrel_grading *grading,
+                                              const char *name,
+                                              size_t name_length,
+                                              const char *cause,
+                                              size_t cause_length);
+
 // Decides the rows that are not finished, as many at a time as `options` has jobs. Its work limit holds for each.
 // `options` and `progress` may be NULL, and `progress` runs on the calling thread. If it or the context stops the
 // call, the finished rows stay and another call goes on with the rest. A faulty submission never fails the call.
@@ -2026,6 +2146,20 @@ nestrel_status nestrel_grading_run(struct nestrel_grading *grading,
                                    const struct nestrel_context *context,
                                    nestrel_progress_callback progress,
                                    void *data);
+
+// How many rows have their final result, and how many there are.
+nestrel_status nestrel_grading_progress(const struct nestrel_grading *grading,
+                                        size_t *out_finished,
+                                        size_t *out_total);
+
+// Whether `nestrel_grading_run` has nothing left to do, neither for a row nor for the warnings.
+nestrel_status nestrel_grading_is_complete(const struct nestrel_grading *grading, bool *out_complete);
+
+// Writes the name of a row's submission.
+nestrel_status nestrel_grading_write_name(const struct nestrel_grading *grading,
+                                          size_t row,
+                                          nestrel_write_callback write,
+                                          void *data);
 
 // Makes the outcome of a row, or gives NULL if it has none yet. If the submission could not be compared, the call
 // fails with that cause. Outcomes and causes call the submission `submission.c`.

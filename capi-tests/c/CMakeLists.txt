@@ -17,3 +17,9 @@ add_suite(c.usage c_harness usage/main.c usage/building.c usage/constrained.c us
 foreach(suite arguments misuse lifetimes limits threads panics)
   add_suite(c.${suite} c_harness ${suite}.c)
 endforeach()
+
+add_executable(c.uncalled uncalled.c)
+target_link_libraries(c.uncalled PRIVATE c_harness.sanitized)
+add_test(NAME c.uncalled COMMAND c.uncalled)
+set_tests_properties(c.uncalled PROPERTIES FAIL_REGULAR_EXPRESSION "nestrel_version was"
+  PASS_REGULAR_EXPRESSION "nestrel_token_free was never called.*nestrel_grading_run was never called.*failed: missing")

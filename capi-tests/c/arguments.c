@@ -313,10 +313,20 @@ static void sweep_provers(void) {
     SWEEP(nestrel_problem_with_strategy(P(problem), ENUM(REDEXES_INNERMOST), MADE(problem)));
     SWEEP(nestrel_problem_with_goal(P(problem), ENUM(GOAL_AST), MADE(problem)));
     SWEEP(nestrel_problem_is_same(P(problem), P(problem), OUT));
+    SWEEP(nestrel_problem_write_difference(P(problem), P(problem), SINK));
+    SWEEP(nestrel_problem_family(P(problem), OUT));
+    SWEEP(nestrel_problem_goal(P(problem), OUT));
+    SWEEP(nestrel_problem_strategy(P(problem), OUT));
+    NEW(problem, logic, (nestrel_problem_parse_prolog)(TEXT("p(a)."), TEXT("f"), TEXT("p(i)"), context, &logic));
+    SWEEP(nestrel_problem_write_query(P(SPOILED(INVALID_ARGUMENT, problem, logic)), SINK));
     SWEEP(nestrel_problem_write(P(problem), ENUM(FORMAT_ARI), CONTEXT, SINK));
     SWEEP(nestrel_problem_prove(P(problem), options, CONTEXT, MADE(outcome)));
     SWEEP(nestrel_outcome_verdict(P(outcome), OUT));
     SWEEP(nestrel_outcome_stop_reason(P(outcome), OUT));
+    SWEEP(nestrel_outcome_technique_count(P(outcome), OUT));
+    SWEEP(nestrel_outcome_write_technique_name(P(outcome), ID(0), SINK));
+    SWEEP(nestrel_outcome_write_technique_fault(P(outcome), ID(0), SINK));
+    SWEEP(nestrel_outcome_technique_figure(P(outcome), ID(0), ENUM(TECHNIQUE_FIGURE_WORK), OUT));
     SWEEP(nestrel_outcome_write_proof(P(outcome), ENUM(PROOF_FORMAT_HTML), CONTEXT, SINK));
     SWEEP(nestrel_outcome_write_certificate(P(outcome), SINK));
     SWEEP(nestrel_certificate_check(P(certificate.bytes), certificate.length, NAME("f"), CONTEXT, MADE(problem),
@@ -354,11 +364,17 @@ static void sweep_functions(void) {
     SWEEP(nestrel_question_new(NAME("f"), MADE(question)));
     SWEEP(nestrel_question_set_assumption(P(question), NAME("x > 0")));
     SWEEP(nestrel_question_set_integer_model(P(question), ENUM(INTEGER_MODEL_UNBOUNDED)));
+    SWEEP(nestrel_question_write_function(P(question), SINK));
+    SWEEP(nestrel_question_write_assumption(P(question), SINK));
+    SWEEP(nestrel_question_integer_model(P(question), OUT));
     SWEEP(nestrel_question_compare(P(question), P(reference), P(other), CONTEXT, MADE(problem)));
     SWEEP(nestrel_question_translate(P(question), P(other), CONTEXT, MADE(problem)));
 
     NEW(problem, problem, (nestrel_question_compare)(question, reference, other, context, &problem));
     NEW(outcome, outcome, (nestrel_problem_prove)(problem, NULL, context, &outcome));
+    NEW(problem, rules, (nestrel_problem_load)(TEXT(SAMPLE_PROBLEM), context, &rules));
+    SWEEP(nestrel_problem_question(P(SPOILED(INVALID_ARGUMENT, rules, problem)), MADE(question)));
+    SWEEP(nestrel_problem_sources(P(SPOILED(INVALID_ARGUMENT, rules, problem)), MADE(source), MADE(source)));
     SWEEP(nestrel_outcome_write_remarks(P(outcome), SINK));
     SWEEP(nestrel_outcome_write_witness(P(outcome), ENUM(WITNESS_PART_CALL), SINK));
     SWEEP(nestrel_outcome_failing_line(P(outcome), OUT));
@@ -368,6 +384,10 @@ static void sweep_functions(void) {
     SWEEP(nestrel_grading_set_time_limit(P(grading), NESTREL_NO_TIMEOUT));
     SWEEP(nestrel_grading_add(P(grading), P(other)));
     SWEEP(nestrel_grading_add_file(P(grading), NAME(SAMPLE_FUNCTION)));
+    SWEEP(nestrel_grading_add_unreadable(P(grading), NAME("f.c"), NAME("it is lost")));
+    SWEEP(nestrel_grading_progress(P(grading), OUT, OUT));
+    SWEEP(nestrel_grading_is_complete(P(grading), OUT));
+    SWEEP(nestrel_grading_write_name(P(grading), ID(0), SINK));
     SWEEP(nestrel_grading_run(P(grading), NULL, CONTEXT, NULL, NULL));
     SWEEP(nestrel_grading_outcome(P(grading), ID(0), MADE(outcome)));
     SWEEP(nestrel_grading_write_warnings(P(grading), SINK));

@@ -17,3 +17,6 @@ set(wrapped ${functions})
 list(FILTER wrapped EXCLUDE REGEX "_share$|_status_is_resource$|_force_panic$")
 add_test(NAME cpp.wraps_the_header COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DWANTED=${wrapped}"
   -DFILE=$<TARGET_FILE:cpp.usage.sanitized> -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckImports.cmake")
+add_test(NAME cpp.wraps_the_header.control COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DWANTED=${wrapped}"
+  -DFILE=$<TARGET_FILE:c.uncalled> -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckImports.cmake")
+set_tests_properties(cpp.wraps_the_header.control PROPERTIES PASS_REGULAR_EXPRESSION "never reach:.*nestrel_grading_run")

@@ -21,6 +21,12 @@ void one_pair(const Context& context) {
     const Outcome outcome = question.compare(reference, shifts, context).prove(context);
     CHECK(outcome.verdict() == Verdict::Yes && outcome.remarks().empty());
     THROWS(Error, "only a NO", outcome.witness());
+    const Problem certified = check_certificate(outcome.certificate(), "c", context).problem;
+    const Question asked = certified.question();
+    CHECK(asked.function() == "halve" && asked.assumption() == "x >= 0");
+    CHECK(asked.integer_model() == IntegerModel::Checked);
+    CHECK(asked.compare(certified.sources().reference, shifts, context).is_same(certified));
+    CHECK(asked.compare(reference, certified.sources().other, context).is_same(certified));
     CHECK(has(question.translate(shifts, context).text(Format::Ari, context), "halve"));
 }
 
@@ -30,9 +36,11 @@ void a_class(const Context& context) {
     grading.add_file(SAMPLE_FUNCTION);
     grading.add(Source("int halve(int x) {\n  return 2 / x;\n}", "upside-down.c"));
     grading.add(Source("int halve(int x) { return ); }", "broken.c"));
+    grading.add_unreadable("late.zip", "the archive is damaged");
+    CHECK(grading.size() == 4 && grading.finished() == 1 && grading.name(3) == "late.zip");
     const auto refuse = [](std::size_t, std::size_t) { throw std::range_error("enough"); };
     THROWS(std::range_error, "enough", grading.run(context, Options(), refuse));
-    CHECK(!grading.outcome(1));
+    CHECK(!grading.outcome(1) && !grading.is_complete());
 
     Options options;
     options.set_jobs(2);
@@ -41,6 +49,8 @@ void a_class(const Context& context) {
     CHECK(left == 0 && grading.outcome(0)->verdict() == Verdict::Yes && grading.warnings().empty());
     CHECK(grading.outcome(1)->witness().failing_line == 2u);
     THROWS(ParseError, "submission.c:1:", grading.outcome(2));
+    THROWS(Error, "damaged", grading.outcome(3));
+    CHECK(grading.is_complete());
     CHECK(has(grading.report(GradesFormat::Html), "upside-down.c"));
 }
 

@@ -14,7 +14,10 @@ void building_and_proving(const Context& context) {
     const Problem problem = system.build();
     CHECK(problem.is_same(Problem::load(SAMPLE_PROBLEM, context)));
     CHECK(problem.is_same(Problem::parse(problem.text(Format::Xtc, context), "p", Format::Xtc, context)));
-    CHECK(!problem.is_same(problem.with_strategy(Redexes::Outermost)));
+    const Problem outermost = problem.with_strategy(Redexes::Outermost);
+    CHECK(!problem.is_same(outermost) && problem.difference(outermost) == "the strategy");
+    CHECK(outermost.family() == Family::Rewriting && outermost.strategy() == Redexes::Outermost);
+    THROWS(InputLimit, "", Rewriting().symbol("wide", 1000000));
 
     const Outcome outcome = problem.prove(context);
     CHECK(outcome.verdict() == Verdict::Yes && outcome.proof(ProofFormat::Plain, context).find("YES\n") == 0);
@@ -42,7 +45,13 @@ void options_restrict_the_search(const Context& context) {
     options.add_only("loops");
     CHECK(problem.prove(context, options).verdict() == Verdict::No);
     options.add_without("loops");
-    CHECK(problem.prove(context, options).verdict() == Verdict::Maybe);
+    const Outcome open = problem.prove(context, options);
+    CHECK(open.verdict() == Verdict::Maybe);
+    const auto tried = open.statistics();
+    const auto subterm =
+        std::find_if(tried.begin(), tried.end(), [](const auto& own) { return own.name == "pairs-subterm"; });
+    CHECK(subterm != tried.end() && subterm->attempts > 0 && subterm->successes == 0 && subterm->fault.empty());
+    CHECK(subterm->work > 0 && subterm->time.count() > 0);
 }
 
 void probabilities(const Context& context) {
@@ -50,6 +59,7 @@ void probabilities(const Context& context) {
     const Term cell = system.apply("cell");
     system.add_probabilistic_rule(cell, {{1, system.apply("pair", {cell, cell})}, {2, system.apply("dead")}});
     const Problem problem = system.build().with_goal(Goal::Sast);
+    CHECK(problem.goal() == Goal::Sast);
     CHECK(problem.is_same(Problem::parse(problem.text(Format::Ptrs, context), "p", Format::Ptrs, context)));
     CHECK(check_certificate(problem.prove(context).certificate(), "c", context).outcome.verdict() == Verdict::Yes);
     CHECK(problem.with_goal(Goal::Termination).prove(context).verdict() == Verdict::No);
@@ -58,6 +68,7 @@ void probabilities(const Context& context) {
 void logic_programs(const Context& context) {
     const std::string_view source = "%query: nat(i).\nnat(0).\nnat(s(X)) :- nat(X).\n";
     const Problem stated = Problem::parse_prolog(source, "nat.pl", {}, context);
+    CHECK(stated.family() == Family::Logic && stated.query() == "nat(i)");
     CHECK(stated.is_same(Problem::parse_prolog(source, "nat.pl", "nat(i)", context).with_goal(Goal::Termination)));
     CHECK(check_certificate(stated.prove(context).certificate(), "c", context).outcome.verdict() == Verdict::Yes);
     const auto parts = Problem::parse_prolog(source, "nat.pl", "nat(o)", context).prove(context).counterexample();

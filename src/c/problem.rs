@@ -42,7 +42,12 @@ impl Problem {
 
     /// As [`prove`](Self::prove), but the proof may also go by way of a third file, which resembles the other and is
     /// thought to be equivalent to the reference. That is proved again, so nothing rests on the guess.
-    pub fn prove_through(&self, relative: &Source, options: &Options, context: &Context) -> Result<Outcome> {
+    pub(super) fn prove_through(
+        &self,
+        relative: &Source,
+        options: &Options,
+        context: &Context,
+    ) -> Result<Outcome> {
         search::prove(&self.0, Some(relative), options, context)
     }
 

@@ -33,7 +33,7 @@ impl Question {
     }
 
     /// Fails if the reference is malformed, lacks the function, or does not fit the assumption.
-    pub fn check(&self, reference: &Source, context: &Context) -> Result<()> {
+    pub(super) fn check(&self, reference: &Source, context: &Context) -> Result<()> {
         Comparison::new(reference, reference, self, context).map(drop)
     }
 

@@ -176,6 +176,7 @@ impl Pair {
 
 /// Which nested words exist. A word outside the chosen set is in no language, not even a complement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Semantics {
     /// All words: calls and returns may be pending.
     #[default]

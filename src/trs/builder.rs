@@ -28,7 +28,7 @@ pub struct RuleId(pub u32);
 /// let (f, x) = (builder.symbol("f", 1)?, builder.variable("x")?);
 /// let fx = builder.apply(f, &[x])?;
 /// builder.add_rule(fx, x)?;
-/// assert_eq!(builder.build().rule_count(), 1);
+/// assert_eq!(builder.build().property(), nestrel::trs::Property::Termination);
 /// # Ok::<(), nestrel::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

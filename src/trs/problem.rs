@@ -197,11 +197,6 @@ impl Problem {
         statement.property = property;
         statement.forget_unknown(&["GOAL", "PROBLEM", "problem type"]);
     }
-
-    /// How many rules there are, the weak ones included.
-    pub fn rule_count(&self) -> usize {
-        self.0.distributions().count()
-    }
 }
 
 impl Statement {

@@ -52,6 +52,8 @@ struct WorkspaceLimit : LimitError { using LimitError::LimitError; };
 struct InvalidWitness : Error { using Error::Error; };
 struct Busy : Error { using Error::Error; };
 struct Stale : Error { using Error::Error; };
+/// An input is past a fixed limit, which no context can raise.
+struct InputLimit : Error { using Error::Error; };
 struct ParseError : Error { using Error::Error; };
 
 /// Throws what a status stands for, unless it is OK. This suits code that also calls the C functions.
@@ -69,6 +71,7 @@ inline void check(nestrel_status status) {
     case NESTREL_STATUS_INVALID_WITNESS: throw InvalidWitness(status);
     case NESTREL_STATUS_BUSY: throw Busy(status);
     case NESTREL_STATUS_STALE: throw Stale(status);
+    case NESTREL_STATUS_INPUT_LIMIT: throw InputLimit(status);
     case NESTREL_STATUS_PARSE: throw ParseError(status);
     default: throw Error(status);
     }

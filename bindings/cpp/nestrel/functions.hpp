@@ -44,15 +44,22 @@ public:
 class Question : public detail::Unique<nestrel_question> {
 public:
     using Unique::Unique;
-    explicit Question(std::string_view function)
-        : Unique(detail::make_handle<Handle>(nestrel_question_new, function.data(), function.size())) {}
+    explicit Question(std::string_view name)
+        : Unique(detail::make_handle<Handle>(nestrel_question_new, name.data(), name.size())) {}
 
     /// A C expression over the reference's parameters. The empty text removes it.
-    void set_assumption(std::string_view assumption) {
-        detail::call(nestrel_question_set_assumption, *this, assumption.data(), assumption.size());
+    void set_assumption(std::string_view expression) {
+        detail::call(nestrel_question_set_assumption, *this, expression.data(), expression.size());
     }
     void set_integer_model(IntegerModel model) {
         detail::call(nestrel_question_set_integer_model, *this, nestrel_integer_model(model));
+    }
+
+    [[nodiscard]] std::string function() const { return detail::text(nestrel_question_write_function, *this); }
+    /// It is empty if all inputs count.
+    [[nodiscard]] std::string assumption() const { return detail::text(nestrel_question_write_assumption, *this); }
+    [[nodiscard]] IntegerModel integer_model() const {
+        return IntegerModel(detail::get<nestrel_integer_model>(nestrel_question_integer_model, *this));
     }
 
     [[nodiscard]] Problem compare(const Source& reference, const Source& other, const Context& context) const {
@@ -63,6 +70,20 @@ public:
         return detail::make<Problem>(nestrel_question_translate, *this, source, context);
     }
 };
+
+/// The two files of a comparison.
+struct Sources {
+    Source reference;
+    Source other;
+};
+
+inline Question Problem::question() const { return detail::make<Question>(nestrel_problem_question, *this); }
+
+inline Sources Problem::sources() const {
+    detail::Slot<nestrel_source> reference;
+    auto other = detail::make<Source>(nestrel_problem_sources, *this, &reference.raw);
+    return {Source(reference.take()), std::move(other)};
+}
 
 /// A class of submissions, with a row for each. Any thread may read the results so far during `run`.
 class Grading : public detail::Unique<nestrel_grading> {
@@ -81,15 +102,29 @@ public:
     void add(const Source& submission) { detail::call(nestrel_grading_add, *this, submission); }
     /// A file that cannot be read has a row that says so.
     void add_file(std::string_view file) { detail::call(nestrel_grading_add_file, *this, file.data(), file.size()); }
+    /// Adds a row for a submission that the host could not read.
+    void add_unreadable(std::string_view submission, std::string_view cause) {
+        detail::call(nestrel_grading_add_unreadable, *this, submission.data(), submission.size(), cause.data(),
+                     cause.size());
+    }
 
     /// If `progress` throws or the context stops it, the finished rows stay, and another call goes on with the rest.
     void run(const Context& context, const Options& options = Options(), Progress progress = {}) {
-        const nestrel_progress_callback tell = [](void* data, std::size_t finished, std::size_t total) noexcept {
-            return detail::Frame::shield([&] { (*static_cast<Progress*>(data))(finished, total); });
+        const nestrel_progress_callback tell = [](void* data, std::size_t done, std::size_t total) noexcept {
+            return detail::Frame::shield([&] { (*static_cast<Progress*>(data))(done, total); });
         };
         detail::call(nestrel_grading_run, *this, options, context, progress ? tell : nullptr, &progress);
     }
 
+    /// How many rows there are.
+    [[nodiscard]] std::size_t size() const { return counts().second; }
+    /// How many rows have their final result.
+    [[nodiscard]] std::size_t finished() const { return counts().first; }
+    /// Whether `run` has nothing left to do.
+    [[nodiscard]] bool is_complete() const { return detail::get<bool>(nestrel_grading_is_complete, *this); }
+    [[nodiscard]] std::string name(std::size_t row) const {
+        return detail::text(nestrel_grading_write_name, *this, row);
+    }
     /// Empty if the row has none yet. It throws the cause if the submission could not be compared.
     [[nodiscard]] std::optional<Outcome> outcome(std::size_t row) const {
         return detail::make_optional<Outcome>(nestrel_grading_outcome, *this, row);
@@ -98,6 +133,13 @@ public:
     [[nodiscard]] std::string warnings() const { return detail::text(nestrel_grading_write_warnings, *this); }
     [[nodiscard]] std::string report(GradesFormat format) const {
         return detail::text(nestrel_grading_write_report, *this, nestrel_grades_format(format));
+    }
+
+private:
+    std::pair<std::size_t, std::size_t> counts() const {
+        std::pair<std::size_t, std::size_t> both;
+        detail::call(nestrel_grading_progress, *this, &both.first, &both.second);
+        return both;
     }
 };
 

@@ -1,6 +1,7 @@
 // Problems for the provers, their outcomes and certificates. None of this is in Nestrel::automata.
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,16 @@
 #include "context.hpp"
 
 namespace nestrel {
+
+class Question;
+struct Sources;
+
+enum class Family : std::uint32_t {
+    Rewriting = NESTREL_FAMILY_REWRITING,
+    Constrained = NESTREL_FAMILY_CONSTRAINED,
+    Logic = NESTREL_FAMILY_LOGIC,
+    Functions = NESTREL_FAMILY_FUNCTIONS,
+};
 
 enum class Format : std::uint32_t {
     Trs = NESTREL_FORMAT_TRS,
@@ -83,6 +94,14 @@ struct Witness {
     std::optional<std::uint32_t> failing_line;
 };
 
+/// What one technique did during a search. `fault` is empty unless the kernel refused one of its proposals.
+struct TechniqueStatistics {
+    std::string name;
+    std::uint64_t attempts, successes, work;
+    std::chrono::nanoseconds time;
+    std::string fault;
+};
+
 /// A verdict with its proof, or with what remains unproved. Copies share it, and so may threads.
 class Outcome : public detail::Shared<nestrel_outcome> {
 public:
@@ -120,6 +139,22 @@ public:
     }
     /// A line for each remark on the verdict, such as how far testing got.
     [[nodiscard]] std::string remarks() const { return detail::text(nestrel_outcome_write_remarks, *this); }
+    /// What each technique that was tried did.
+    [[nodiscard]] std::vector<TechniqueStatistics> statistics() const {
+        std::vector<TechniqueStatistics> all(detail::get<std::size_t>(nestrel_outcome_technique_count, *this));
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            const auto figure = [&](nestrel_technique_figure which) {
+                return detail::get<std::uint64_t>(nestrel_outcome_technique_figure, *this, index, which);
+            };
+            all[index] = {detail::text(nestrel_outcome_write_technique_name, *this, index),
+                          figure(NESTREL_TECHNIQUE_FIGURE_ATTEMPTS),
+                          figure(NESTREL_TECHNIQUE_FIGURE_SUCCESSES),
+                          figure(NESTREL_TECHNIQUE_FIGURE_WORK),
+                          std::chrono::nanoseconds(figure(NESTREL_TECHNIQUE_FIGURE_NANOSECONDS)),
+                          detail::text(nestrel_outcome_write_technique_fault, *this, index)};
+        }
+        return all;
+    }
 };
 
 /// A question for a prover. Copies share it, and so may threads.
@@ -143,6 +178,18 @@ public:
         return detail::make<Problem>(nestrel_problem_load, file.data(), file.size(), context);
     }
 
+    [[nodiscard]] Family family() const { return Family(detail::get<nestrel_family>(nestrel_problem_family, *this)); }
+    [[nodiscard]] Goal goal() const { return Goal(detail::get<nestrel_goal>(nestrel_problem_goal, *this)); }
+    /// It throws for a logic program or C functions.
+    [[nodiscard]] Redexes strategy() const {
+        return Redexes(detail::get<nestrel_redexes>(nestrel_problem_strategy, *this));
+    }
+    /// It throws unless this is a logic program.
+    [[nodiscard]] std::string query() const { return detail::text(nestrel_problem_write_query, *this); }
+    /// This and the next throw unless the problem compares C functions.
+    [[nodiscard]] inline Question question() const;
+    [[nodiscard]] inline Sources sources() const;
+
     [[nodiscard]] Problem with_strategy(Redexes redexes) const {
         return detail::make<Problem>(nestrel_problem_with_strategy, *this, nestrel_redexes(redexes));
     }
@@ -151,6 +198,10 @@ public:
     }
     [[nodiscard]] bool is_same(const Problem& other) const {
         return detail::get<bool>(nestrel_problem_is_same, *this, other);
+    }
+    /// A part in which the two differ, such as "the rules". It is empty if they ask the same.
+    [[nodiscard]] std::string difference(const Problem& other) const {
+        return detail::text(nestrel_problem_write_difference, *this, other);
     }
     [[nodiscard]] std::string text(Format format, const Context& context) const {
         return detail::text(nestrel_problem_write, *this, nestrel_format(format), context);

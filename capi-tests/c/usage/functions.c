@@ -55,6 +55,34 @@ static void the_assumption_and_the_model_count(void) {
     MENTIONS("2147483647", nestrel_outcome_write_witness(checked, NESTREL_WITNESS_PART_CALL, collect, &text));
 }
 
+static void a_certificate_shows_what_it_assumes(void) {
+    struct text certificate = {0};
+    NEW(question, question, nestrel_question_new(TEXT("f"), &question));
+    WRITES("", nestrel_question_write_assumption(question, collect, &text));
+    OK(nestrel_question_set_assumption(question, TEXT("x == 7")));
+    OK(nestrel_question_set_integer_model(question, NESTREL_INTEGER_MODEL_WRAP));
+    const nestrel_outcome *no = compared(question, SAME, DIVIDES);
+    OK(nestrel_outcome_write_certificate(no, collect, &certificate));
+
+    nestrel_problem *subject = NULL;
+    NEW(outcome, again, nestrel_certificate_check(TEXT(certificate.bytes), TEXT("c"), context, &subject, &again));
+    keep(subject, free_problem);
+    GIVES(nestrel_family, NESTREL_FAMILY_FUNCTIONS, nestrel_problem_family(subject, &out));
+    GIVES(nestrel_goal, NESTREL_GOAL_EQUIVALENCE, nestrel_problem_goal(subject, &out));
+    NEW(problem, same, nestrel_problem_with_goal(subject, NESTREL_GOAL_EQUIVALENCE, &same));
+    NEW(question, asked, nestrel_problem_question(same, &asked));
+    WRITES("f", nestrel_question_write_function(asked, collect, &text));
+    WRITES("x == 7", nestrel_question_write_assumption(asked, collect, &text));
+    GIVES(nestrel_integer_model, NESTREL_INTEGER_MODEL_WRAP, nestrel_question_integer_model(asked, &out));
+
+    nestrel_source *reference = NULL;
+    NEW(source, other, nestrel_problem_sources(subject, &reference, &other));
+    keep(reference, free_source);
+    OK(nestrel_question_set_assumption(asked, TEXT("")));
+    NEW(problem, wider, nestrel_question_compare(asked, reference, other, context, &wider));
+    WRITES("the assumption", nestrel_problem_write_difference(subject, wider, collect, &text));
+}
+
 static void sources_are_loaded_included_and_translated(void) {
     NEW(question, question, nestrel_question_new(TEXT("halve"), &question));
     NEW(source, reference, nestrel_source_load(TEXT(SAMPLE_FUNCTION), &reference));
@@ -102,9 +130,30 @@ static void a_class_is_stopped_and_goes_on(void) {
              nestrel_grading_write_report(grading, NESTREL_GRADES_FORMAT_TABLE, collect, &text));
 }
 
+static void a_class_tells_its_rows(void) {
+    size_t total = 0;
+    NEW(question, question, nestrel_question_new(TEXT("f"), &question));
+    NEW(grading, grading, nestrel_grading_new(question, source_of(SAME), context, &grading));
+    OK(nestrel_grading_set_time_limit(grading, NESTREL_NO_TIMEOUT));
+    OK(nestrel_grading_add_unreadable(grading, TEXT("late.zip"), TEXT("the archive is damaged")));
+    OK(nestrel_grading_add(grading, source_of(DIVIDES)));
+    WRITES("late.zip", nestrel_grading_write_name(grading, 0, collect, &text));
+    WRITES("given.c", nestrel_grading_write_name(grading, 1, collect, &text));
+    FAILS(IO, "the archive is damaged", nestrel_grading_outcome(grading, 0, &(nestrel_outcome *){NULL}));
+    GIVES(size_t, 1, nestrel_grading_progress(grading, &out, &total));
+    CHECK(total == 2);
+    GIVES(bool, false, nestrel_grading_is_complete(grading, &out));
+
+    OK(nestrel_grading_run(grading, NULL, context, NULL, NULL));
+    GIVES(size_t, 2, nestrel_grading_progress(grading, &out, &total));
+    GIVES(bool, true, nestrel_grading_is_complete(grading, &out));
+}
+
 void test_functions(void) {
     RUN(a_witness_has_the_call_both_outcomes_and_the_line);
     RUN(the_assumption_and_the_model_count);
+    RUN(a_certificate_shows_what_it_assumes);
     RUN(sources_are_loaded_included_and_translated);
     RUN(a_class_is_stopped_and_goes_on);
+    RUN(a_class_tells_its_rows);
 }

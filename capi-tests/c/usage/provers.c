@@ -73,8 +73,71 @@ static void the_strategy_is_a_part_of_the_question(void) {
     const nestrel_problem *full = parsed("(RULES f(a) -> f(a) a -> b)", NESTREL_FORMAT_TRS);
     NEW(problem, innermost, nestrel_problem_with_strategy(full, NESTREL_REDEXES_INNERMOST, &innermost));
     GIVES(bool, false, nestrel_problem_is_same(full, innermost, &out));
+    WRITES("the strategy", nestrel_problem_write_difference(full, innermost, collect, &text));
+    WRITES("", nestrel_problem_write_difference(full, full, collect, &text));
     decided(full, NULL, NESTREL_VERDICT_NO, NESTREL_STOP_REASON_DECIDED);
     decided(innermost, NULL, NESTREL_VERDICT_YES, NESTREL_STOP_REASON_DECIDED);
+}
+
+static void a_problem_tells_what_its_text_asks(void) {
+    static const struct {
+        const char *source;
+        nestrel_goal goal;
+        nestrel_redexes redexes;
+    } cases[] = {
+        {"(GOAL TERMINATION) (STRATEGY OUTERMOST) (RULES a -> b)", NESTREL_GOAL_TERMINATION, NESTREL_REDEXES_OUTERMOST},
+        {"(STRATEGY INNERMOST) (RULES a -> b)", NESTREL_GOAL_AST, NESTREL_REDEXES_INNERMOST},
+        {"(GOAL SAST) (RULES a -> b)", NESTREL_GOAL_SAST, NESTREL_REDEXES_ALL},
+        {"(GOAL PAST) (RULES a -> b)", NESTREL_GOAL_PAST, NESTREL_REDEXES_ALL},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const nestrel_problem *problem = parsed(cases[i].source, NESTREL_FORMAT_PTRS);
+        GIVES(nestrel_family, NESTREL_FAMILY_REWRITING, nestrel_problem_family(problem, &out));
+        GIVES(nestrel_goal, cases[i].goal, nestrel_problem_goal(problem, &out));
+        GIVES(nestrel_redexes, cases[i].redexes, nestrel_problem_strategy(problem, &out));
+        FAILS(INVALID_ARGUMENT, "another kind", nestrel_problem_write_query(problem, collect, NULL));
+    }
+
+    const nestrel_problem *guarded =
+        parsed("SIGNATURE f RULES f(x) -> x [x > 0] QUERY equivalence f(1) -><- 1", NESTREL_FORMAT_CTRS);
+    GIVES(nestrel_family, NESTREL_FAMILY_CONSTRAINED, nestrel_problem_family(guarded, &out));
+    GIVES(nestrel_redexes, NESTREL_REDEXES_ALL, nestrel_problem_strategy(guarded, &out));
+    NEW(problem, full, nestrel_problem_with_strategy(guarded, NESTREL_REDEXES_ALL, &full));
+    FAILS(INVALID_ARGUMENT, "another kind", nestrel_problem_with_strategy(guarded, NESTREL_REDEXES_INNERMOST, &full));
+    const nestrel_goal goals[] = {NESTREL_GOAL_TERMINATION, NESTREL_GOAL_EQUIVALENCE, NESTREL_GOAL_CONFLUENCE,
+                                  NESTREL_GOAL_COMPLETENESS};
+    for (size_t i = 0; i < COUNT(goals); i++) {
+        NEW(problem, asked, nestrel_problem_with_goal(guarded, goals[i], &asked));
+        GIVES(nestrel_goal, goals[i], nestrel_problem_goal(asked, &out));
+    }
+}
+
+static uint64_t figure_of(const nestrel_outcome *outcome, const char *technique, nestrel_technique_figure figure) {
+    size_t count;
+    uint64_t value = 0;
+    OK(nestrel_outcome_technique_count(outcome, &count));
+    for (size_t i = 0; i < count; i++) {
+        struct text name = {0};
+        OK(nestrel_outcome_write_technique_name(outcome, i, collect, &name));
+        WRITES("", nestrel_outcome_write_technique_fault(outcome, i, collect, &text));
+        if (!strcmp(name.bytes, technique)) OK(nestrel_outcome_technique_figure(outcome, i, figure, &value));
+    }
+    FAILS(INVALID_ID, "no entry", nestrel_outcome_technique_figure(outcome, count, figure, &value));
+    return value;
+}
+
+static void the_statistics_tell_what_was_tried(void) {
+    NEW(options, options, nestrel_options_new(&options));
+    OK(nestrel_options_add_only(options, TEXT("pairs-dependency")));
+    OK(nestrel_options_add_only(options, TEXT("pairs-subterm")));
+    const nestrel_problem *problem = parsed("(VAR x) (RULES f(x) -> f(s(x)))", NESTREL_FORMAT_TRS);
+    const nestrel_outcome *open = decided(problem, options, NESTREL_VERDICT_MAYBE, NESTREL_STOP_REASON_EXHAUSTED);
+    CHECK(figure_of(open, "pairs-dependency", NESTREL_TECHNIQUE_FIGURE_SUCCESSES) == 1);
+    CHECK(figure_of(open, "pairs-subterm", NESTREL_TECHNIQUE_FIGURE_ATTEMPTS) == 1);
+    CHECK(figure_of(open, "pairs-subterm", NESTREL_TECHNIQUE_FIGURE_SUCCESSES) == 0);
+    CHECK(figure_of(open, "pairs-subterm", NESTREL_TECHNIQUE_FIGURE_WORK) > 1);
+    CHECK(figure_of(open, "pairs-subterm", NESTREL_TECHNIQUE_FIGURE_NANOSECONDS) > 1);
+    CHECK(figure_of(open, "pairs-graph", NESTREL_TECHNIQUE_FIGURE_ATTEMPTS) == 0);
 }
 
 static void a_fair_branching_process_ends_but_not_soon(void) {
@@ -104,6 +167,10 @@ static void the_query_is_a_part_of_a_logic_program(void) {
     decided(stated, NULL, NESTREL_VERDICT_YES, NESTREL_STOP_REASON_DECIDED);
     NEW(problem, asked, nestrel_problem_parse_prolog(TEXT(source), TEXT("nat.pl"), TEXT("nat(o)"), context, &asked));
     GIVES(bool, false, nestrel_problem_is_same(stated, asked, &out));
+    GIVES(nestrel_family, NESTREL_FAMILY_LOGIC, nestrel_problem_family(stated, &out));
+    GIVES(nestrel_goal, NESTREL_GOAL_TERMINATION, nestrel_problem_goal(stated, &out));
+    WRITES("nat(i)", nestrel_problem_write_query(stated, collect, &text));
+    WRITES("nat(o)", nestrel_problem_write_query(asked, collect, &text));
     const nestrel_outcome *outcome = decided(asked, NULL, NESTREL_VERDICT_NO, NESTREL_STOP_REASON_DECIDED);
     struct text query = {0};
     OK(nestrel_outcome_write_counterexample_value(outcome, 0, collect, &query));
@@ -113,6 +180,8 @@ static void the_query_is_a_part_of_a_logic_program(void) {
     FAILS(INVALID_ARGUMENT, "defines nat/1",
           nestrel_problem_parse_prolog(TEXT(source), TEXT("nat.pl"), TEXT("nat(i,o)"), context, &none));
     FAILS(INVALID_ARGUMENT, "another kind", nestrel_problem_with_goal(stated, NESTREL_GOAL_AST, &none));
+    FAILS(INVALID_ARGUMENT, "another kind", nestrel_problem_strategy(stated, &(nestrel_redexes){0}));
+    FAILS(INVALID_ARGUMENT, "another kind", nestrel_problem_question(stated, &(nestrel_question *){NULL}));
 }
 
 static void z3_finds_weights(void) {
@@ -155,6 +224,8 @@ void test_provers(void) {
     RUN(a_built_system_is_the_one_that_a_text_states);
     RUN(a_verdict_has_a_proof_and_a_certificate);
     RUN(the_strategy_is_a_part_of_the_question);
+    RUN(a_problem_tells_what_its_text_asks);
+    RUN(the_statistics_tell_what_was_tried);
     RUN(a_fair_branching_process_ends_but_not_soon);
     RUN(the_query_is_a_part_of_a_logic_program);
     RUN(z3_finds_weights);

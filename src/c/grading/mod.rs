@@ -61,7 +61,7 @@ enum Pass {
 }
 
 impl Grading {
-    /// A class with no submissions. It fails as [`Question::check`] does.
+    /// A class with no submissions. It fails unless the reference parses and suits the question.
     pub fn new(reference: Source, question: Question, context: &Context) -> Result<Self> {
         question.check(&reference, context)?;
         let reference = Arc::new(reference);

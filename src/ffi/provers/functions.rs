@@ -14,7 +14,6 @@ use crate::ffi::prelude::*;
 /// What signed integers do at their limits. Unsigned ones always wrap.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
-#[allow(dead_code, reason = "C makes the values")]
 pub enum nestrel_integer_model {
     /// They have none.
     Unbounded = 0,
@@ -143,6 +142,41 @@ pub unsafe extern "C" fn nestrel_question_set_integer_model(
             nestrel_integer_model::Wrap => IntegerModel::Wrap,
         };
         Ok(())
+    })
+}
+
+/// Writes the name of the function, as it was given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_question_write_function(
+    question: *const nestrel_question,
+    write: nestrel_write_callback,
+    data: *mut c_void,
+) -> nestrel_status {
+    boundary(|| Sink::display(write, data, &read(question)?.function))
+}
+
+/// Writes the assumption, or nothing if all inputs count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_question_write_assumption(
+    question: *const nestrel_question,
+    write: nestrel_write_callback,
+    data: *mut c_void,
+) -> nestrel_status {
+    boundary(|| Sink::display(write, data, read(question)?.assumption.as_deref().unwrap_or_default()))
+}
+
+/// What signed integers do at their limits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_question_integer_model(
+    question: *const nestrel_question,
+    out_model: *mut nestrel_integer_model,
+) -> nestrel_status {
+    deliver(out_model, || {
+        Ok(match read(question)?.model {
+            IntegerModel::Unbounded => nestrel_integer_model::Unbounded,
+            IntegerModel::Checked => nestrel_integer_model::Checked,
+            IntegerModel::Wrap => nestrel_integer_model::Wrap,
+        })
     })
 }
 

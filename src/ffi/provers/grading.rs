@@ -13,6 +13,7 @@ use super::outcome::nestrel_outcome;
 use crate::c::{Grading, ReportFormat, Source};
 use crate::ffi::prelude::*;
 use crate::proof::Options;
+use crate::{Error, ErrorKind};
 
 /// How the results of a class are written.
 #[derive(Clone, Copy, CheckedBitPattern)]
@@ -74,6 +75,10 @@ unsafe fn latest(grading: *const nestrel_grading) -> Outcome<Arc<Grading>> {
     Ok(hold(grading)?.published.lock().clone())
 }
 
+fn no_row(row: usize) -> Failure {
+    Failure::new(nestrel_status::InvalidId, format!("the grading has no row {row}"))
+}
+
 /// Makes a class with no submissions. It fails unless the reference parses and suits the question.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nestrel_grading_new(
@@ -132,6 +137,22 @@ pub unsafe extern "C" fn nestrel_grading_add_file(
     })
 }
 
+/// Adds a row for a submission that the host could not read. The row's cause has `NESTREL_STATUS_IO`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_grading_add_unreadable(
+    grading: *mut nestrel_grading,
+    name: *const c_char,
+    name_length: usize,
+    cause: *const c_char,
+    cause_length: usize,
+) -> nestrel_status {
+    edit(grading, |grading, _| {
+        let cause = Error::new(ErrorKind::Io, text(cause, cause_length)?);
+        grading.add_unreadable(text(name, name_length)?, cause);
+        Ok(())
+    })
+}
+
 /// Decides the rows that are not finished, as many at a time as `options` has jobs. Its work limit holds for each.
 /// `options` and `progress` may be NULL, and `progress` runs on the calling thread. If it or the context stops the
 /// call, the finished rows stay and another call goes on with the rest. A faulty submission never fails the call.
@@ -153,6 +174,36 @@ pub unsafe extern "C" fn nestrel_grading_run(
     })
 }
 
+/// How many rows have their final result, and how many there are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_grading_progress(
+    grading: *const nestrel_grading,
+    out_finished: *mut usize,
+    out_total: *mut usize,
+) -> nestrel_status {
+    deliver_both(out_finished, out_total, || latest(grading).map(|now| (now.finished(), now.rows().len())))
+}
+
+/// Whether `nestrel_grading_run` has nothing left to do, neither for a row nor for the warnings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_grading_is_complete(
+    grading: *const nestrel_grading,
+    out_complete: *mut bool,
+) -> nestrel_status {
+    deliver(out_complete, || Ok(latest(grading)?.is_complete()))
+}
+
+/// Writes the name of a row's submission.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_grading_write_name(
+    grading: *const nestrel_grading,
+    row: usize,
+    write: nestrel_write_callback,
+    data: *mut c_void,
+) -> nestrel_status {
+    boundary(|| Sink::display(write, data, latest(grading)?.rows().nth(row).ok_or_else(|| no_row(row))?.0))
+}
+
 /// Makes the outcome of a row, or gives NULL if it has none yet. If the submission could not be compared, the call
 /// fails with that cause. Outcomes and causes call the submission `submission.c`.
 #[unsafe(no_mangle)]
@@ -162,8 +213,7 @@ pub unsafe extern "C" fn nestrel_grading_outcome(
     out_outcome: *mut *mut nestrel_outcome,
 ) -> nestrel_status {
     deliver_optional(out_outcome, || {
-        let missing = || Failure::new(nestrel_status::InvalidId, format!("the grading has no row {row}"));
-        Ok(latest(grading)?.rows().nth(row).ok_or_else(missing)?.1.cloned().transpose()?)
+        Ok(latest(grading)?.rows().nth(row).ok_or_else(|| no_row(row))?.1.cloned().transpose()?)
     })
 }
 

@@ -6,9 +6,12 @@ mod constrained;
 
 mod problem;
 
+mod asked;
+
 mod options;
 
 mod outcome;
+mod statistics;
 
 mod functions;
 

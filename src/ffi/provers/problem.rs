@@ -36,7 +36,6 @@ pub enum nestrel_format {
 /// What is asked of a problem.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
-#[allow(dead_code, reason = "C makes the values")]
 pub enum nestrel_goal {
     /// No rewrite sequence is infinite, whatever its probability.
     Termination = 0,
@@ -134,11 +133,13 @@ pub unsafe extern "C" fn nestrel_problem_with_strategy(
     out_problem: *mut *mut nestrel_problem,
 ) -> nestrel_status {
     deliver_handle(out_problem, || {
-        let Subject::Rewriting(mut problem) = Subject::clone(&*hold(problem)?) else {
-            return Err(misfit("strategy"));
-        };
-        problem.set_strategy(to_strategy(redexes)?);
-        Ok(Subject::Rewriting(problem))
+        let mut subject = Subject::clone(&*hold(problem)?);
+        match (&mut subject, to_strategy(redexes)?) {
+            (Subject::Rewriting(own), strategy) => own.set_strategy(strategy),
+            (Subject::Constrained(_), trs::Strategy::Full) => {}
+            _ => return Err(misfit("strategy")),
+        }
+        Ok(subject)
     })
 }
 
@@ -171,6 +172,7 @@ pub unsafe extern "C" fn nestrel_problem_with_goal(
                 own.set_property(lctrs::Property::Completeness)?
             }
             (Subject::Logic(_), nestrel_goal::Termination) => {}
+            (Subject::Functions(_), nestrel_goal::Equivalence) => {}
             _ => return Err(misfit("goal")),
         }
         Ok(subject)
@@ -230,7 +232,7 @@ pub unsafe extern "C" fn nestrel_problem_prove(
     })
 }
 
-fn misfit(what: &str) -> Failure {
+pub(super) fn misfit(what: &str) -> Failure {
     Failure::new(nestrel_status::InvalidArgument, format!("this {what} is for another kind of problem"))
 }
 

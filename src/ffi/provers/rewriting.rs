@@ -20,7 +20,6 @@ pub type nestrel_rule = u32;
 /// Which redexes may be contracted.
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
-#[allow(dead_code, reason = "C makes the values")]
 pub enum nestrel_redexes {
     /// Any: full rewriting.
     All = 0,

@@ -52,7 +52,7 @@ impl Format {
 }
 
 /// Reads the problem of a file, whose extension tells its format.
-pub fn load_problem(path: &Path, context: &Context) -> Result<Problem> {
+pub(crate) fn load_problem(path: &Path, context: &Context) -> Result<Problem> {
     let (bytes, name) = (read_bounded(path, MAX_FILE_BYTES)?, path.to_string_lossy());
     let format = Format::of_path(path).ok_or_else(|| {
         let message = format!(

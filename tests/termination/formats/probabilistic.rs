@@ -27,7 +27,7 @@ fn all_spellings_give_one_problem() {
 #[test]
 fn the_goal_the_chances_and_the_grouping_are_parts_of_the_question() {
     let coin = ptrs("", "a -> 1 : b || 1 : c");
-    assert_eq!((coin.property(), coin.rule_count()), (Property::Ast, 1));
+    assert_eq!(coin.property(), Property::Ast);
     for (question, rules, part) in [
         ("(GOAL SAST)", "a -> 1 : b || 1 : c", "the goal"),
         ("", "a -> 1 : b || 2 : c", "the probabilities"),
