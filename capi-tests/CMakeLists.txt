@@ -24,6 +24,7 @@ include(../cmake/Header.cmake)
 set(functions ${functions_of_provers})
 
 include(Suites.cmake)
+add_subdirectory(abi)
 add_subdirectory(c)
 add_subdirectory(cpp)
 add_subdirectory(package)

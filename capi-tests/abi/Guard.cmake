@@ -1,0 +1,56 @@
+# Compares the C interface with BASELINE. It is compatible if every fact of the baseline still holds.
+# ACTION is `check`, which fails otherwise, `record`, which then also adds the new facts, or `mention`, which only
+# names them.
+cmake_minimum_required(VERSION 3.20)
+include("${CMAKE_CURRENT_LIST_DIR}/Describe.cmake")
+
+describe_header(facts)
+describe_libraries(exports)
+list(APPEND facts ${exports})
+list(SORT facts)
+
+file(STRINGS "${BASELINE}" comments REGEX "^#")
+file(STRINGS "${BASELINE}" promised REGEX "^[^#]")
+if(NOT promised)
+  message(FATAL_ERROR "${BASELINE} holds no fact")
+endif()
+set(lost ${promised})
+list(REMOVE_ITEM lost ${facts})
+set(added ${facts})
+list(REMOVE_ITEM added ${promised})
+
+# The version and the limits may rise.
+function(has_risen old new out)
+  set(${out} OFF PARENT_SCOPE)
+  if("${old}|${new}" MATCHES "^macro NESTREL_(VERSION|MAX_[^:]+): ([0-9]+)( [^|]+)\\|[^:]+: ([0-9]+)( .+)$")
+    if(CMAKE_MATCH_4 GREATER CMAKE_MATCH_2 AND CMAKE_MATCH_5 STREQUAL CMAKE_MATCH_3)
+      set(${out} ON PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
+set(breaks "")
+foreach(old IN LISTS lost)
+  string(REGEX MATCH "^[^:]+:" key "${old}")
+  set(new ${added})
+  list(FILTER new INCLUDE REGEX "^${key}")
+  has_risen("${old}" "${new}" is_compatible)
+  if(NOT new)
+    string(APPEND breaks " removed ${old}\n")
+  elseif(NOT is_compatible)
+    string(APPEND breaks " changed ${old}\n      to ${new}\n")
+  endif()
+endforeach()
+
+if(breaks)
+  if(NOT ACTION STREQUAL mention)
+    message(FATAL_ERROR "The C interface breaks programs that were built against ${BASELINE}:\n${breaks}")
+  endif()
+elseif(ACTION STREQUAL record)
+  string(JOIN "\n" text ${comments} ${facts})
+  file(WRITE "${BASELINE}" "${text}\n")
+elseif(added)
+  list(JOIN added "\n added " added)
+  message(NOTICE "The C interface has grown:\n added ${added}\n"
+    "To guard these too, build the target record_abi of the C tests, and commit ${BASELINE}.")
+endif()
