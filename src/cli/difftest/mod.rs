@@ -28,7 +28,7 @@ use crate::console::{Status, Stdout, note};
 use campaign::{Campaign, cannot_write};
 use reference::{PLACEHOLDER, Reference};
 use replies::Protocol;
-use report::{FORMAT_VERSION, Outcome, ReferenceRecord, Report};
+use report::{FORMAT, Outcome, ReferenceRecord, Report, VERSION};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("work").args(["ultimate", "command", "corpus"]).required(true).multiple(true)))]
@@ -88,7 +88,8 @@ fn compare(arguments: &Arguments, out: &mut Stdout, context: &Context) -> Result
     cancel_on_signals(context)?;
 
     let mut report = Report {
-        format_version: FORMAT_VERSION,
+        format: FORMAT,
+        version: VERSION,
         seed: arguments.seed,
         requested_checks: arguments.checks,
         nestrel_version: env!("CARGO_PKG_VERSION"),

@@ -7,12 +7,14 @@ use sha2::{Digest, Sha256};
 
 use super::replies::Protocol;
 
+pub(super) const FORMAT: &str = "nestrel-difftest";
 /// It rises when a field goes or changes its meaning. New fields may come without that.
-pub(super) const FORMAT_VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 #[derive(Serialize, Default)]
 pub(super) struct Report {
-    pub(super) format_version: u32,
+    pub(super) format: &'static str,
+    pub(super) version: u32,
     pub(super) outcome: Outcome,
     pub(super) stopped: Option<String>,
     pub(super) seed: u64,

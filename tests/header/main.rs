@@ -1,5 +1,7 @@
 //! The checked-in C header is what cbindgen makes of `src/ffi`.
 
+mod counterparts;
+
 use std::path::Path;
 use std::{env, fs};
 
