@@ -49,7 +49,7 @@ foreach(component IN LISTS components)
 endforeach()
 
 configure_file(cmake/NestrelConfig.cmake.in NestrelConfig.cmake @ONLY)
-write_basic_package_version_file(NestrelConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(NestrelConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/NestrelConfig.cmake" "${PROJECT_BINARY_DIR}/NestrelConfigVersion.cmake"
   DESTINATION "${package_dir}")
 

@@ -29,7 +29,7 @@ foreach(component IN LISTS components)
   if(NESTREL_SEAL)
     if(component STREQUAL shared)
       add_library(${target} SHARED "${sealed_object_of_${variant}}")
-      set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+      set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
       target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--no-undefined
         INTERFACE "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}>")
     else()
