@@ -1,12 +1,13 @@
 //! Printing a verdict and its proof.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use nestrel::Context;
 use nestrel::proof::{Outcome, ProofFormat};
-use nestrel::{Context, Error, ErrorKind, Result};
 
-use crate::console::{Stdout, note};
+use crate::console::{Status, Stdout, fail, note};
+use crate::output::save;
 
 #[derive(Args, Default)]
 pub(crate) struct Answer {
@@ -27,30 +28,37 @@ pub(crate) enum Style {
 }
 
 impl Answer {
-    /// The verdict goes out first, so that a long proof cannot delay it.
+    /// The verdict goes out first, so that a long proof cannot delay it. A file is saved even if stdout fails.
     pub(crate) fn give(
         &self,
         outcome: &Outcome,
         usual: Style,
         context: &Context,
         out: &mut Stdout,
-    ) -> Result<()> {
+    ) -> Status {
         let first_line = format!("{}\n", outcome.verdict());
-        out.print(&first_line)?;
+        let status = out.conclude(&first_line);
         let format = match self.style(usual) {
+            _ if status != Status::Done && self.output.is_none() => return status,
             Style::Plain => ProofFormat::Plain,
             Style::Html => ProofFormat::Html,
             Style::Json => ProofFormat::Json,
-            Style::None => return Ok(()),
+            Style::None => return status,
         };
         match (outcome.render(format, context), &self.output) {
-            (Ok(proof), Some(path)) => save(path, &proof),
-            (Ok(proof), None) => out.print(proof.strip_prefix(&first_line).unwrap_or(&proof)),
+            (Ok(proof), Some(path)) => save(path, &proof).map_or_else(|error| fail(&error), |()| status),
+            (Ok(proof), None) => out.conclude(proof.strip_prefix(&first_line).unwrap_or(&proof)),
             (Err(cause), _) => {
                 note(format_args!("warning: only the verdict is written: {cause}"));
-                Ok(())
+                status
             }
         }
+    }
+
+    /// The flag that asks for a proof, if one was given.
+    pub(crate) fn flag_for_proof(&self) -> Option<&'static str> {
+        let proof = self.proof.is_some_and(|style| style != Style::None).then_some("--proof");
+        proof.or(self.output.is_some().then_some("--output"))
     }
 
     fn style(&self, usual: Style) -> Style {
@@ -60,9 +68,4 @@ impl Answer {
         };
         self.proof.or(self.output.as_ref().map(by_name)).unwrap_or(usual)
     }
-}
-
-pub(crate) fn save(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text)
-        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot write {}: {cause}", path.display())))
 }

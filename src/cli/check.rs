@@ -64,7 +64,7 @@ fn check(arguments: &Arguments, out: &mut Stdout) -> Result<Status> {
     if let (Subject::Functions(problem), false) = (&subject, arguments.functions.is_given()) {
         note(format_args!("{name}: note: its question is {}", functions::flags(problem.question())));
     }
-    arguments.answer.give(&outcome, Style::None, &context, out).map(|()| Status::Done)
+    Ok(arguments.answer.give(&outcome, Style::None, &context, out))
 }
 
 fn difference(subject: &Subject, arguments: &Arguments, context: &Context) -> Result<Option<String>> {

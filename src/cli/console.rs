@@ -27,6 +27,12 @@ pub(crate) fn diagnose(level: &str, error: &Error) {
     }
 }
 
+/// Shows an error, and gives the exit code for it.
+pub(crate) fn fail(error: &Error) -> Status {
+    diagnose("error", error);
+    if error.kind().is_resource() { Status::Stopped } else { Status::BadInput }
+}
+
 /// Standard output, which remembers whether its reader has left.
 #[derive(Default)]
 pub(crate) struct Stdout {
@@ -36,15 +42,25 @@ pub(crate) struct Stdout {
 impl Stdout {
     /// Shows an error, unless it only says that the reader has left, as `head` does.
     pub(crate) fn fail(&self, error: &Error) -> Status {
-        if !self.is_closed {
-            diagnose("error", error);
-        }
-        if error.kind().is_resource() { Status::Stopped } else { Status::BadInput }
+        if self.is_closed { Status::BadInput } else { fail(error) }
     }
 
     pub(crate) fn print(&mut self, text: &str) -> nestrel::Result<()> {
-        let written = self.write_all(text.as_bytes()).and_then(|()| self.flush());
-        written.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot write the output: {cause}")))
+        self.write_all(text.as_bytes()).and_then(|()| self.flush()).map_err(cannot_print)
+    }
+
+    /// Prints, and gives the exit code for how that went.
+    pub(crate) fn conclude(&mut self, text: &str) -> Status {
+        self.print(text).map_or_else(|error| self.fail(&error), |()| Status::Done)
+    }
+
+    /// Shows the help, the version or a fault in the usage. Clap's own `exit` would hide a failed write.
+    pub(crate) fn explain(&mut self, usage: &clap::Error) -> Status {
+        match self.watch(usage.print()).and_then(|()| self.flush()) {
+            _ if usage.use_stderr() => Status::BadInput,
+            Ok(()) => Status::Done,
+            Err(cause) => self.fail(&cannot_print(cause)),
+        }
     }
 
     fn watch<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
@@ -60,4 +76,8 @@ impl Write for Stdout {
     fn flush(&mut self) -> io::Result<()> {
         self.watch(io::stdout().flush())
     }
+}
+
+fn cannot_print(cause: io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot write the output: {cause}"))
 }

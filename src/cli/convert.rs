@@ -13,6 +13,7 @@ use nestrel::{Context, Error, ErrorKind, Result};
 use crate::bounds::Bounds;
 use crate::console::{Status, Stdout};
 use crate::functions::{Functions, is_c_file};
+use crate::inputs::{cannot_read, has_extension};
 use crate::problem::{Question, misuse};
 
 #[derive(Args)]
@@ -126,14 +127,13 @@ fn automata(arguments: &Arguments, write: WriteAutomaton, out: &mut Stdout) -> R
     if rewriting::Format::of_path(&arguments.file).is_some() {
         return Err(misuse(format!("{file} {REWRITING_FORMATS}")));
     }
-    if arguments.file.extension().is_some_and(|own| own.eq_ignore_ascii_case("ctrs")) {
+    if has_extension(&arguments.file, "ctrs") {
         return Err(misuse(format!("{file} {CONSTRAINED_FORMATS}")));
     }
     if arguments.question.is_given() {
         return Err(misuse("--goal, --strategy and --query do not apply to automata"));
     }
-    let source = std::fs::read(&arguments.file)
-        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {file}: {cause}")))?;
+    let source = std::fs::read(&arguments.file).map_err(|cause| cannot_read(&arguments.file, &cause))?;
     let mut automata = ats::read_automata(&source, &file, None, &context)?;
     if automata.is_empty() {
         return Err(Error::new(ErrorKind::InvalidArgument, format!("{file} defines no automaton")));

@@ -7,7 +7,7 @@ use nestrel::certificate::Subject;
 
 use crate::console::Status;
 use crate::functions::{self, Functions};
-use crate::prove::Search;
+use crate::search::Search;
 
 #[derive(Args)]
 #[command(mut_arg("function", |function| function.required(true)))]

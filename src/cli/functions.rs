@@ -6,6 +6,8 @@ use clap::{Args, ValueEnum};
 use nestrel::c::{IntegerModel, Problem, Question, Source};
 use nestrel::{Context, Result};
 
+use crate::inputs::has_extension;
+
 #[derive(Args)]
 #[command(next_help_heading = "The question about C files")]
 pub(crate) struct Functions {
@@ -32,7 +34,7 @@ enum Model {
 }
 
 pub(crate) fn is_c_file(path: &Path) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case("c"))
+    has_extension(path, "c")
 }
 
 impl Functions {

@@ -1,6 +1,7 @@
 //! How much this machine can hold.
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use nestrel::Limits;
@@ -37,6 +38,10 @@ fn control_group_limit() -> Option<u64> {
 fn number_after(label: &str, file: impl AsRef<Path>) -> Option<u64> {
     let text = fs::read_to_string(file).ok()?;
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+pub(crate) fn cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Whether the process was started with this signal ignored.

@@ -4,20 +4,28 @@ mod answer;
 mod ats;
 mod bounds;
 mod check;
+mod completions;
 mod console;
 mod convert;
 mod difftest;
 mod equiv;
 mod functions;
 mod grade;
+mod inputs;
 mod machine;
+mod output;
 mod problem;
+mod progress;
 mod prove;
 mod runme;
+mod search;
+mod signals;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use console::{Status, Stdout, fail};
 
 /// Nested-word automata and a termination prover for software verifiers.
 #[derive(Parser)]
@@ -34,7 +42,7 @@ const EXIT_CODES: &str = "Exit codes: 0 done, 1 an assertion failed or a certifi
 enum Command {
     /// Run AutomataScript files
     Ats(ats::Arguments),
-    /// Prove or disprove termination, equivalence or another property of a rewrite system or logic program
+    /// Prove or disprove termination, equivalence or another property of rewrite systems or logic programs
     Prove(prove::Arguments),
     /// Prove two C functions equivalent, or find an input on which they differ
     Equiv(equiv::Arguments),
@@ -48,10 +56,28 @@ enum Command {
     Convert(convert::Arguments),
     /// Have Ultimate, or another interpreter, judge Nestrel's answers on random automata
     Difftest(difftest::Arguments),
+    /// Print the script with which a shell completes commands and flags
+    Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
-    let status = match Arguments::parse().command {
+    let words: Vec<_> = std::env::args_os().collect();
+    // Clap would offer even a hidden command as a completion.
+    if let [_, flag, file] = &words[..]
+        && flag == prove::job::FLAG
+    {
+        prove::job::run(file.as_ref());
+    }
+    let status = match (signals::survive_size_limit(), Arguments::try_parse_from(words)) {
+        (Err(error), _) => fail(&error),
+        (_, Err(usage)) => Stdout::default().explain(&usage),
+        (_, Ok(arguments)) => run(arguments.command),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Status {
+    match command {
         Command::Ats(arguments) => ats::run(&arguments),
         Command::Prove(arguments) => prove::run(&arguments),
         Command::Equiv(arguments) => equiv::run(&arguments),
@@ -60,6 +86,6 @@ fn main() -> ExitCode {
         Command::Runme(arguments) => runme::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Difftest(arguments) => difftest::run(&arguments),
-    };
-    ExitCode::from(status as u8)
+        Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
+    }
 }

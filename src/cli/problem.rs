@@ -4,13 +4,15 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use nestrel::certificate::Subject;
-use nestrel::format::prolog;
+use nestrel::format::{prolog, rewriting};
 use nestrel::{Context, Error, ErrorKind, Result, lctrs, trs};
+use serde::{Deserialize, Serialize};
 
 use crate::functions::is_c_file;
+use crate::inputs::has_extension;
 
 /// The flags that override what a file asks.
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
 #[command(next_help_heading = "The question, in place of the file's")]
 pub(crate) struct Question {
     /// The property to decide
@@ -24,7 +26,8 @@ pub(crate) struct Question {
     query: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 enum Goal {
     Termination,
     Ast,
@@ -35,11 +38,16 @@ enum Goal {
     Completeness,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 enum Strategy {
     Full,
     Innermost,
     Outermost,
+}
+
+pub(crate) fn is_problem_file(path: &Path) -> bool {
+    rewriting::Format::of_path(path).is_some() || has_extension(path, "ctrs") || prolog::is_program(path)
 }
 
 pub(crate) fn misuse(message: impl Into<String>) -> Error {

@@ -12,7 +12,7 @@ use crate::answer::{Answer, Style};
 use crate::bounds::seconds;
 use crate::console::{Status, Stdout};
 use crate::problem::Question;
-use crate::prove::decide;
+use crate::search::decide;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -27,11 +27,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Status {
     let mut out = Stdout::default();
-    answer(arguments, &mut out).map_or_else(|error| out.fail(&error), |()| Status::Done)
+    answer(arguments, &mut out).unwrap_or_else(|error| out.fail(&error))
 }
 
 /// One thread works at a time, so the process cannot spend more CPU time than the clock shows.
-fn answer(arguments: &Arguments, out: &mut Stdout) -> Result<()> {
+fn answer(arguments: &Arguments, out: &mut Stdout) -> Result<Status> {
     let (start, allowed) = (Instant::now(), arguments.seconds);
     // For stopping the search, and then for printing and leaving.
     let reserve = (allowed / 2).min(Duration::from_millis(400) + allowed / 100);
@@ -40,8 +40,8 @@ fn answer(arguments: &Arguments, out: &mut Stdout) -> Result<()> {
     let is_asked = |query: &String| prolog::is_program(&arguments.file) && !query.trim().is_empty();
     let question = Question::of_query(arguments.query.clone().filter(is_asked));
     let read = |context: &Context| question.read(&arguments.file, context);
-    let Some(outcome) = decide(read, &Options::default(), search_end, out)? else { return Ok(()) };
+    let Some(outcome) = decide(read, &Options::default(), search_end, out)? else { return Ok(Status::Done) };
     let mut context = Context::new();
     context.set_deadline(proof_end);
-    Answer::default().give(&outcome, Style::Plain, &context, out)
+    Ok(Answer::default().give(&outcome, Style::Plain, &context, out))
 }

@@ -7,3 +7,6 @@ mod reports;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod support;
+#[cfg(target_os = "linux")]
+#[path = "../cli/terminal.rs"]
+mod terminal;

@@ -8,9 +8,7 @@ use std::time::Duration;
 use nestrel::c::{Grading, Question, Source};
 use nestrel::proof::{Options, Verdict};
 use nestrel::{Context, ErrorKind};
-use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
-use rustix::pty;
 
 use crate::support::{ENDLESS, Folder, NESTREL, REFERENCE, RIGHT, WRONG, assert_mentions, verdicts};
 
@@ -19,11 +17,7 @@ const ARGUMENTS: &str = "grade ref.c right.c endless.c wrong.c --function f --jo
 
 /// Starts a command whose stderr is a terminal, and waits until that shows one row as finished.
 fn start(mut command: Command) -> (Child, File) {
-    let mut screen = File::from(pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap());
-    pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
-    let name = pty::ptsname(&screen, Vec::new()).unwrap();
-    let terminal =
-        rustix::fs::open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).unwrap();
+    let (mut screen, terminal) = crate::terminal::open();
     let child = command.stdout(Stdio::piped()).stderr(terminal).spawn().unwrap();
     drop(command);
     let mut shown = Vec::new();

@@ -1,11 +1,10 @@
 //! One whole run: draw scripts, have them judged, count, and shrink what disagrees.
 
-use std::fs;
 use std::io::{IsTerminal, stderr};
 use std::path::Path;
 
 use fastrand::Rng;
-use nestrel::{Context, Error, ErrorKind, Result};
+use nestrel::{Context, Error, Result};
 use sha2::{Digest, Sha256};
 
 use super::reference::{Judgement, Reference};
@@ -16,6 +15,7 @@ use super::shrink::shrink;
 use super::subject::Question;
 use super::trial::{Trial, operation_of};
 use crate::console::note;
+use crate::output;
 
 const CHECKS_PER_SCRIPT: u64 = 5000;
 /// After this many failed scripts in a row, the reference is taken to be broken.
@@ -98,12 +98,8 @@ impl Campaign<'_> {
 
     fn save(&self, name: &str, script: &Script) -> Result<()> {
         let Some(path) = self.corpus.map(|folder| folder.join(name)) else { return Ok(()) };
-        fs::write(&path, &script.text).map_err(|error| cannot_write(&path, error))
+        output::save(&path, &script.text)
     }
-}
-
-pub(super) fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot write {}: {error}", path.display()))
 }
 
 /// Gives the verdicts that count. From a run that failed, only violations do.

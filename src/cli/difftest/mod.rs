@@ -13,19 +13,17 @@ mod trial;
 mod words;
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
 use nestrel::{Context, Error, ErrorKind, Result};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use crate::bounds::seconds;
 use crate::console::{Status, Stdout, note};
-use campaign::{Campaign, cannot_write};
+use crate::{output, signals};
+use campaign::Campaign;
 use reference::{PLACEHOLDER, Reference};
 use replies::Protocol;
 use report::{FORMAT_VERSION, Outcome, ReferenceRecord, Report};
@@ -82,10 +80,10 @@ fn compare(arguments: &Arguments, out: &mut Stdout, context: &Context) -> Result
     let reference = arguments.reference()?;
     arguments.corpus.as_deref().map(make_empty_folder).transpose()?;
     // A report that cannot be written must be known before the run, and an old one must outlive a bad start.
-    if let Some(path) = &arguments.report {
-        File::options().append(true).create(true).open(path).map_err(|error| cannot_write(path, error))?;
-    }
-    cancel_on_signals(context)?;
+    arguments.report.as_deref().map(output::probe).transpose()?;
+    // The reference has its own process group, which Ctrl-C does not reach. Cancelling ends it.
+    let token = context.token().clone();
+    signals::on_stop(move || token.cancel())?;
 
     let mut report = Report {
         format_version: FORMAT_VERSION,
@@ -106,15 +104,20 @@ fn compare(arguments: &Arguments, out: &mut Stdout, context: &Context) -> Result
         shrink_limit: arguments.shrink,
         context,
     };
-    match campaign.run(&mut report) {
+    let is_broken_off = match campaign.run(&mut report) {
         Err(error) if report.scripts.is_empty() && !error.kind().is_resource() => return Err(error),
-        _ => {}
+        ending => ending.is_err_and(|error| error.kind() == ErrorKind::Io),
+    };
+    let text = serde_json::to_string_pretty(&report).expect("it is plain data") + "\n";
+    match &arguments.report {
+        Some(path) => output::save(path, &text)?,
+        None => out.print(&text)?,
     }
-    write_report(&report, arguments.report.as_deref(), out)?;
     note(report.summary());
     Ok(match report.outcome {
         Outcome::Agreement | Outcome::Written => Status::Done,
         Outcome::Disagreement => Status::Failed,
+        Outcome::Incomplete if is_broken_off => Status::BadInput,
         Outcome::Incomplete => Status::Stopped,
     })
 }
@@ -144,30 +147,8 @@ fn bad_argument(message: impl Into<String>) -> Error {
 /// Files that are there already would be overwritten, or be taken for part of the corpus.
 fn make_empty_folder(path: &Path) -> Result<()> {
     let entries = fs::create_dir_all(path).and_then(|()| fs::read_dir(path));
-    match entries.map_err(|error| cannot_write(path, error))?.next() {
+    match entries.map_err(|error| output::cannot_write(path, error))?.next() {
         Some(_) => Err(bad_argument(format!("the corpus folder {} is not empty", path.display()))),
         None => Ok(()),
     }
-}
-
-/// The reference has its own process group, which Ctrl-C does not reach. Cancelling ends it.
-fn cancel_on_signals(context: &Context) -> Result<()> {
-    let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])
-        .map_err(|error| Error::new(ErrorKind::Io, format!("cannot handle signals: {error}")))?;
-    let token = context.token().clone();
-    std::thread::spawn(move || signals.forever().for_each(|_| token.cancel()));
-    Ok(())
-}
-
-fn write_report(report: &Report, path: Option<&Path>, stdout: &mut Stdout) -> Result<()> {
-    let write = |stdout: &mut Stdout| -> io::Result<()> {
-        let mut out = BufWriter::<Box<dyn Write + '_>>::new(match path {
-            Some(path) => Box::new(File::create(path)?),
-            None => Box::new(stdout),
-        });
-        serde_json::to_writer_pretty(&mut out, report)?;
-        writeln!(out)?;
-        out.flush()
-    };
-    write(stdout).map_err(|error| cannot_write(path.unwrap_or(Path::new("the report")), error))
 }

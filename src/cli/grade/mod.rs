@@ -1,6 +1,5 @@
 //! `nestrel grade`: compares a class of C files with a reference.
 
-mod reports;
 mod submissions;
 mod watch;
 
@@ -14,9 +13,17 @@ use nestrel::proof::Options;
 use nestrel::{Context, Result};
 
 use crate::bounds::seconds;
-use crate::console::{Status, Stdout};
+use crate::console::{Status, Stdout, fail};
 use crate::functions::Functions;
-use reports::Destination;
+use crate::machine;
+use crate::output::{Destination, save};
+
+const FORMATS: &[(&str, ReportFormat)] = &[
+    ("htm", ReportFormat::Html),
+    ("html", ReportFormat::Html),
+    ("csv", ReportFormat::Csv),
+    ("json", ReportFormat::Json),
+];
 
 #[derive(Args)]
 #[command(mut_arg("function", |function| function.required(true)))]
@@ -46,11 +53,11 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> ! {
     let mut out = Stdout::default();
     let status = grade(arguments, &mut out).unwrap_or_else(|error| out.fail(&error));
-    crate::machine::leave(status as i32)
+    machine::leave(status as i32)
 }
 
 fn grade(arguments: &Arguments, out: &mut Stdout) -> Result<Status> {
-    let reports = arguments.report.iter().map(|path| Destination::new(path)).collect::<Result<Vec<_>>>()?;
+    let reports = Destination::of_each(&arguments.report, FORMATS)?;
     let reference = Source::load(&arguments.reference)?;
     let mut grading = Grading::new(reference, arguments.functions.question(), &Context::new())?;
     submissions::add(&arguments.paths, &arguments.reference, &mut grading)?;
@@ -58,13 +65,13 @@ fn grade(arguments: &Arguments, out: &mut Stdout) -> Result<Status> {
         grading.set_time_limit(limit);
     }
     let mut options = Options::default();
-    options.jobs = arguments.jobs.or(std::thread::available_parallelism().ok()).unwrap_or(options.jobs);
+    options.jobs = arguments.jobs.unwrap_or_else(machine::cores);
     options.work_limit = arguments.work_limit;
 
     let (grading, ending) = watch::grade(grading, options)?;
     // The files come first, since the terminal may be gone. No failure keeps the others from being written.
-    let mut results: Vec<_> = reports.iter().map(|report| report.save(&grading)).collect();
-    results.extend([out.print(&grading.report(ReportFormat::Table)), ending]);
-    let failures = results.iter().filter_map(|result| result.as_ref().err());
-    Ok(failures.map(|error| out.fail(error)).max().unwrap_or(Status::Done))
+    let saved: Vec<_> = reports.iter().map(|own| save(&own.path, &grading.report(own.format))).collect();
+    let status = out.conclude(&grading.report(ReportFormat::Table));
+    let failures = saved.into_iter().chain([ending]).filter_map(Result::err);
+    Ok(failures.map(|error| fail(&error)).fold(status, Status::max))
 }

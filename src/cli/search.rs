@@ -1,4 +1,4 @@
-//! `nestrel prove`: decides a problem.
+//! Deciding one problem within its time, for `prove`, `equiv` and `runme`.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -9,27 +9,18 @@ use clap::Args;
 use nestrel::certificate::Subject;
 use nestrel::proof::{Options, Outcome, TechniqueStatistics, Verdict};
 use nestrel::{Context, ErrorKind, Result};
+use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Style, save};
+use crate::answer::{Answer, Style};
 use crate::bounds::seconds;
-use crate::console::{Status, Stdout, note};
-use crate::problem::Question;
+use crate::console::{Status, Stdout, fail, note};
+use crate::output::save;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long the account of a MAYBE may take after the timeout.
 const GRACE: Duration = Duration::from_millis(120);
 /// How long after the timeout the prover may still be stopping.
 const OVERRUN: Duration = Duration::from_millis(150);
-
-#[derive(Args)]
-pub(crate) struct Arguments {
-    /// A .trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl file
-    file: PathBuf,
-    #[command(flatten)]
-    search: Search,
-    #[command(flatten)]
-    question: Question,
-}
 
 /// How one problem is decided, and where the answer goes.
 #[derive(Args)]
@@ -39,58 +30,82 @@ pub(crate) struct Search {
     /// Save the certificate of a YES or NO
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) effort: Effort,
+    /// The threads that search [default: 1]
+    #[arg(long, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// Print each technique's attempts, work and time to stderr
+    #[arg(long)]
+    stats: bool,
+}
+
+/// What may be spent on one problem.
+#[derive(Args, Clone, Serialize, Deserialize)]
+pub(crate) struct Effort {
     /// Answer MAYBE after this long [default: 60, or none with --work-limit]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// Answer MAYBE after this much work, whatever the machine's load; a unit takes about 100 ns
     #[arg(long, value_name = "UNITS")]
     work_limit: Option<u64>,
-    /// The threads that search
-    #[arg(long, value_name = "N", default_value = "1")]
-    jobs: NonZeroUsize,
     /// Try only the techniques whose names start so; may be repeated
     #[arg(long, value_name = "PREFIX")]
     only: Vec<String>,
     /// Leave out the techniques whose names start so; may be repeated
     #[arg(long, value_name = "PREFIX")]
     without: Vec<String>,
-    /// Print each technique's attempts, work and time to stderr
-    #[arg(long)]
-    stats: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Status {
-    arguments.search.run(|context| arguments.question.read(&arguments.file, context))
+impl Effort {
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        self.timeout.or(self.work_limit.is_none().then_some(DEFAULT_TIMEOUT))
+    }
+
+    /// For a problem that starts now.
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.timeout()?)
+    }
+
+    /// For one thread.
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.work_limit = self.work_limit;
+        options.only.clone_from(&self.only);
+        options.without.clone_from(&self.without);
+        options
+    }
 }
 
 impl Search {
     pub(crate) fn run(&self, read: impl FnOnce(&Context) -> Result<Subject>) -> Status {
         let mut out = Stdout::default();
-        prove(self, read, &mut out).map_or_else(|error| out.fail(&error), |()| Status::Done)
+        self.prove(read, &mut out).unwrap_or_else(|error| out.fail(&error))
     }
-}
 
-fn prove(arguments: &Search, read: impl FnOnce(&Context) -> Result<Subject>, out: &mut Stdout) -> Result<()> {
-    let timeout = arguments.timeout.or(arguments.work_limit.is_none().then_some(DEFAULT_TIMEOUT));
-    let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-    let mut options = Options::default();
-    (options.jobs, options.work_limit) = (arguments.jobs, arguments.work_limit);
-    options.only.clone_from(&arguments.only);
-    options.without.clone_from(&arguments.without);
-    let Some(outcome) = decide(read, &options, deadline, out)? else {
-        return Ok(());
-    };
-    if arguments.stats {
-        outcome.statistics().iter().for_each(show_technique);
+    /// A flag that was given, and that a table of problems has no room for.
+    pub(crate) fn flag_for_one_problem(&self) -> Option<&'static str> {
+        let certificate = self.certificate.is_some().then_some("--certificate");
+        self.answer.flag_for_proof().or(certificate).or(self.stats.then_some("--stats"))
     }
-    let certificate = arguments.certificate.as_ref().and_then(|path| Some((path, outcome.certificate()?)));
-    let saved = certificate.map_or(Ok(()), |(path, certificate)| save(path, &certificate));
-    let mut context = Context::new();
-    if outcome.verdict() == Verdict::Maybe {
-        context.set_deadline(deadline.and_then(|deadline| deadline.max(Instant::now()).checked_add(GRACE)));
+
+    fn prove(&self, read: impl FnOnce(&Context) -> Result<Subject>, out: &mut Stdout) -> Result<Status> {
+        let (deadline, mut options) = (self.effort.deadline(), self.effort.options());
+        options.jobs = self.jobs.unwrap_or(options.jobs);
+        let Some(outcome) = decide(read, &options, deadline, out)? else { return Ok(Status::Done) };
+        if self.stats {
+            outcome.statistics().iter().for_each(show_technique);
+        }
+        let certificate = self.certificate.as_ref().and_then(|path| Some((path, outcome.certificate()?)));
+        let saved = certificate.map_or(Ok(()), |(path, certificate)| save(path, &certificate));
+        let mut context = Context::new();
+        if outcome.verdict() == Verdict::Maybe {
+            context
+                .set_deadline(deadline.and_then(|deadline| deadline.max(Instant::now()).checked_add(GRACE)));
+        }
+        let given = self.answer.give(&outcome, Style::Plain, &context, out);
+        Ok(saved.map_or_else(|error| fail(&error), |()| Status::Done).max(given))
     }
-    let given = arguments.answer.give(&outcome, Style::Plain, &context, out);
-    saved.and(given)
 }
 
 /// If the time runs out while the file is read, it prints MAYBE and gives no outcome.
@@ -112,7 +127,7 @@ pub(crate) fn decide(
 }
 
 /// Z3 can miss an interruption while it computes with huge numbers. The program then answers MAYBE and leaves.
-pub(crate) fn on_time(
+fn on_time(
     deadline: Option<Instant>,
     out: &mut Stdout,
     prove: impl FnOnce() -> Result<Outcome> + Send,
@@ -124,10 +139,7 @@ pub(crate) fn on_time(
         if is_finished.recv_timeout(limit.saturating_duration_since(Instant::now()))
             == Err(RecvTimeoutError::Timeout)
         {
-            let status = out
-                .print("MAYBE\n\nThe time ran out.\n")
-                .map_or_else(|error| out.fail(&error), |()| Status::Done);
-            crate::machine::leave(status as i32);
+            crate::machine::leave(out.conclude("MAYBE\n\nThe time ran out.\n") as i32);
         }
         prover.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
