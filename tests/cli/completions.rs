@@ -9,17 +9,18 @@ const COMPLETE: &str = r#"source ./script
 [[ $(complete -p nestrel) =~ -F\ ([^ ]+) ]]
 COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
 "${BASH_REMATCH[1]}" nestrel "${@: -1}" "${@: -2:1}"
+IFS=,
 echo "${COMPREPLY[*]}""#;
 
 #[test]
 fn bash_completes_commands_flags_values_and_files() {
     let script = Folder::with(&[]).nestrel("completions bash").stdout;
-    let folder = Folder::with(&[("script", &script), ("grades.csv", "")]);
+    let folder = Folder::with(&[("script", &script), ("grades 1.csv", "")]);
     for (line, offers) in [
-        ("nestrel co", "convert completions"),
-        ("nestrel prove --cert", "--certificate --certificates"),
+        ("nestrel co", "convert,completions"),
+        ("nestrel prove --cert", "--certificate,--certificates"),
         ("nestrel prove --strategy i", "innermost"),
-        ("nestrel grade --report gr", "grades.csv"),
+        ("nestrel grade --report gr", "grades 1.csv"),
     ] {
         let mut bash = Command::new("bash");
         bash.args(["-c", COMPLETE, "bash"]).args(line.split(' ')).current_dir(folder.path(""));

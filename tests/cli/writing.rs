@@ -160,6 +160,16 @@ fn a_corpus_that_does_not_fit_has_no_half_script() {
 }
 
 #[test]
+fn a_corpus_that_fails_after_its_first_script_is_reported_with_code_2() {
+    let folder = folder();
+    let mut arguments = words("difftest --corpus scripts --checks 6000 --report out.json --command");
+    arguments.push("rm -r scripts");
+    let Outcome { code, stderr, .. } = folder.run(&arguments);
+    assert!(code == 2 && stderr.contains("cannot write scripts/0001.ats"), "{code} {stderr}");
+    assert_eq!(folder.json("out.json")["outcome"], "incomplete");
+}
+
+#[test]
 fn files_are_saved_when_nobody_reads_stdout() {
     let folder = folder();
     for (command, file) in SAVERS {
