@@ -1,0 +1,1 @@
+"""Nestrel under BenchExec."""

@@ -1,0 +1,5 @@
+format_version: '2.0'
+input_files: ../../examples/rewriting/quicksort.trs
+properties:
+  - property_file: ../properties/termination.prp
+    expected_verdict: true
