@@ -1,0 +1,106 @@
+"""Nested-word automata, and provers for termination and equivalence.
+
+Automata come from a `Builder`, `load_ats` or a `UserAutomaton`, and `Provider` has their operations. The provers take a
+`Problem`, and `equiv` and `Grading` compare C functions. A `Context` bounds any of them, and every failure is an
+`Error`. Long calls release the GIL, and stop on Ctrl-C.
+"""
+
+from ._alphabet import Alphabet, Letter, Transition
+from ._ats import load_ats, parse_ats
+from ._automaton import Automaton, Preorder
+from ._builder import Builder
+from ._choices import Kind, Semantics
+from ._constrained import Constrained
+from ._context import Context
+from ._errors import (
+    AlphabetMismatchError,
+    ArgumentError,
+    BusyError,
+    CancelledError,
+    ClosedError,
+    DeadlineError,
+    Error,
+    FileError,
+    InternalError,
+    InvalidWitnessError,
+    LimitError,
+    NotDeterministicError,
+    ParseError,
+    StaleError,
+    StoppedError,
+)
+from ._functions import Source, compare, equiv, translate
+from ._grading import Grade, Grading
+from ._guide import Guide
+from ._inclusion import IncrementalInclusion
+from ._library import VERSION as _VERSION
+from ._outcome import Outcome, Verdict, Witness
+from ._problem import Problem, check_certificate
+from ._provider import Origin, Provider
+from ._pruning import Pruner, Traps
+from ._rewriting import Rewriting
+from ._runs import Lasso, Run
+from ._script import Script, ScriptReport
+from ._terms import Term
+from ._user import UserAutomaton
+
+__all__ = [
+    "Alphabet",
+    "AlphabetMismatchError",
+    "ArgumentError",
+    "Automaton",
+    "Builder",
+    "BusyError",
+    "CancelledError",
+    "ClosedError",
+    "Constrained",
+    "Context",
+    "DeadlineError",
+    "Error",
+    "FileError",
+    "Grade",
+    "Grading",
+    "Guide",
+    "IncrementalInclusion",
+    "InternalError",
+    "InvalidWitnessError",
+    "Kind",
+    "Lasso",
+    "Letter",
+    "LimitError",
+    "NotDeterministicError",
+    "Origin",
+    "Outcome",
+    "ParseError",
+    "Preorder",
+    "Problem",
+    "Provider",
+    "Pruner",
+    "Rewriting",
+    "Run",
+    "Script",
+    "ScriptReport",
+    "Semantics",
+    "Source",
+    "StaleError",
+    "StoppedError",
+    "Term",
+    "Transition",
+    "Traps",
+    "UserAutomaton",
+    "Verdict",
+    "Witness",
+    "check_certificate",
+    "compare",
+    "equiv",
+    "load_ats",
+    "parse_ats",
+    "translate",
+]
+
+__version__: str = _VERSION
+
+# Tracebacks and pickles then have the public names, which stay when a module is renamed.
+for _public in (*map(globals().get, __all__), ScriptReport.Failure, ScriptReport.Operation):
+    if isinstance(_public, type):
+        _public.__module__ = __name__

@@ -1,0 +1,4 @@
+# The build derives this module from the C header.
+from typing import Any
+
+ffi: Any

@@ -1,0 +1,115 @@
+"""Grading a class."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ._arguments import StrPath, nanoseconds
+from ._calls import call, lines, text
+from ._choices import GradesFormat, IntegerModel, number_of
+from ._frames import Host, callback
+from ._functions import Source, as_source, question
+from ._handle import Handle
+from ._library import ffi, lib
+from ._notebook import fragment
+from ._options import options
+from ._outcome import Outcome, Witness
+
+
+@dataclass(frozen=True)
+class Grade:
+    """The row of one submission.
+
+    Attributes:
+        name: Its file.
+        verdict: It is "ERROR" if the submission cannot be read or compared, and "UNGRADED" until a run reaches it.
+        witness: For "NO", a small failing input.
+        notes: What else a teacher should know, such as the cause of an "ERROR".
+        same_as: The first submission with the same text, if that is another one.
+        seconds: The time that it took.
+    """
+
+    name: str
+    verdict: Literal["YES", "NO", "MAYBE", "ERROR", "UNGRADED"]
+    witness: Witness | None
+    notes: tuple[str, ...]
+    same_as: str | None
+    seconds: float
+
+
+class Grading(Handle):
+    """A class of submissions to one exercise. One thread changes it at a time, and any may read the results so far.
+
+    The arguments are those of `compare`, and `timeout` is the seconds that each submission may take. A notebook shows
+    the report.
+    """
+
+    def __init__(
+        self,
+        reference: Source | StrPath,
+        function: str,
+        *,
+        assume: str | None = None,
+        int_model: IntegerModel = "unbounded",
+        timeout: float | None = 10,
+    ) -> None:
+        self._pointer = call(lib.nestrel_grading_new, question(function, assume, int_model), as_source(reference))
+        call(lib.nestrel_grading_set_time_limit, self, nanoseconds(timeout))
+
+    def add(self, submission: Source | StrPath) -> None:
+        """Adds a row. Rows are numbered from 0, and that of a file that cannot be read says so."""
+        if isinstance(submission, Source):
+            call(lib.nestrel_grading_add, self, submission)
+        else:
+            call(lib.nestrel_grading_add_file, self, os.fspath(submission))
+
+    def run(
+        self,
+        *,
+        work_limit: int | None = None,
+        jobs: int = 1,
+        only: str | Iterable[str] = (),
+        without: str | Iterable[str] = (),
+        progress: Callable[[int, int], object] | None = None,
+    ) -> None:
+        """Decides the rows that are not finished, `jobs` at a time. The other keywords are as for `Problem.prove`.
+
+        `progress(finished, total)` runs on the calling thread. If it raises, or Ctrl-C or a context stops the run, the
+        finished rows stay, and another call goes on with the rest.
+        """
+        host, chosen = Host(progress), options(jobs, work_limit, only, without)
+        call(lib.nestrel_grading_run, self, chosen, ffi.NULL if progress is None else _tell, host.data)
+
+    def grades(self) -> list[Grade]:
+        """The rows so far."""
+        return [_grade(row) for row in json.loads(self.report("json"))["submissions"]]
+
+    def outcome(self, row: int) -> Outcome | None:
+        """A row's outcome with its proof, or None if it has none yet. If it could not be compared, this raises why."""
+        found = call(lib.nestrel_grading_outcome, self, row)
+        return None if found is None else Outcome._adopt(found)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What every YES would repeat, such as an input on which the reference itself fails."""
+        return lines(lib.nestrel_grading_write_warnings, self)
+
+    def report(self, format: GradesFormat = "table") -> str:
+        """The results so far, as a "table" for a terminal, as "csv", as "json", or as one "html" page."""
+        return text(lib.nestrel_grading_write_report, self, number_of(GradesFormat, format))
+
+    def _repr_html_(self) -> str | None:
+        return None if self._pointer is None else fragment(self.report("html"))
+
+
+@callback("nestrel_progress_callback")
+def _tell(progress: Callable[[int, int], object], finished: int, total: int) -> None:
+    progress(finished, total)
+
+
+def _grade(row: dict[str, Any]) -> Grade:
+    failing_call = row["failing_input"]
+    witness = None if failing_call is None else Witness(failing_call, row["expected"], row["actual"], row["line"])
+    return Grade(row["name"], row["verdict"], witness, tuple(row["notes"]), row["same_as"], row["seconds"])

@@ -1,0 +1,109 @@
+"""Verdicts with their proofs."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NoReturn
+
+from ._calls import call, lines, number, text
+from ._choices import ProofFormat, StopReason, name_of, number_of
+from ._context import without_deadline
+from ._drawing import draw_proof
+from ._errors import ArgumentError, LimitError
+from ._handle import Handle
+from ._library import lib
+from ._notebook import figure, fragment
+
+
+class Verdict(StrEnum):
+    """A prover's answer, which equals its name. It has no truth value, so that NO cannot pass for YES."""
+
+    YES = "YES"
+    NO = "NO"
+    MAYBE = "MAYBE"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a verdict is neither true nor false; compare it with Verdict.YES")
+
+
+@dataclass(frozen=True)
+class Witness:
+    """An input on which two C functions differ.
+
+    Attributes:
+        call: The failing call as C text, perhaps of several lines.
+        expected: What the reference does, in English.
+        actual: What the other function does.
+        line: The line of the other source on which it fails or loops, if it does.
+    """
+
+    call: str
+    expected: str
+    actual: str
+    line: int | None
+
+
+class Outcome(Handle):
+    """What `Problem.prove` gives: a verdict with its proof, or with what remains unproved. Threads may share it.
+
+    Like a verdict, it has no truth value. A notebook shows the tree of its goals, and the proof.
+    """
+
+    @property
+    def verdict(self) -> Verdict:
+        """The answer."""
+        decided = {lib.NESTREL_VERDICT_YES: Verdict.YES, lib.NESTREL_VERDICT_NO: Verdict.NO}
+        return decided.get(number(lib.nestrel_outcome_verdict, self), Verdict.MAYBE)
+
+    @property
+    def stop_reason(self) -> StopReason:
+        """Why the search ended: "decided", "deadline", "work_limit", or "exhausted" if more time would not help."""
+        reason: StopReason = name_of(StopReason, call(lib.nestrel_outcome_stop_reason, self))
+        return reason
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """Remarks on the verdict, such as how far testing got, or that the reference can fail."""
+        return lines(lib.nestrel_outcome_write_remarks, self)
+
+    @property
+    def counterexample(self) -> dict[str, str]:
+        """The input because of which the verdict is NO, in the problem's own notation. It is empty if there is none."""
+        name, value = lib.nestrel_outcome_write_counterexample_name, lib.nestrel_outcome_write_counterexample_value
+        parts = range(number(lib.nestrel_outcome_counterexample_size, self))
+        return {text(name, self, index): text(value, self, index) for index in parts}
+
+    @property
+    def witness(self) -> Witness | None:
+        """For a NO about C functions, the failing call with both results. Otherwise None."""
+        try:
+            line = number(lib.nestrel_outcome_failing_line, self)
+        except ArgumentError:
+            return None
+        parts = lib.NESTREL_WITNESS_PART_CALL, lib.NESTREL_WITNESS_PART_EXPECTED, lib.NESTREL_WITNESS_PART_ACTUAL
+        failing_call, expected, actual = (text(lib.nestrel_outcome_write_witness, self, part) for part in parts)
+        return Witness(failing_call, expected, actual, line or None)
+
+    def proof(self, format: ProofFormat = "plain") -> str:
+        """The proof or, for MAYBE, what remains unproved: as "plain" English, one "html" page, or "json"."""
+        with without_deadline():
+            return text(lib.nestrel_outcome_write_proof, self, number_of(ProofFormat, format))
+
+    def certificate(self) -> str:
+        """The JSON that `check_certificate` and `nestrel check` replay. For MAYBE it raises `ArgumentError`."""
+        return text(lib.nestrel_outcome_write_certificate, self)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("an outcome is neither true nor false; compare its verdict with Verdict.YES")
+
+    def _summary(self) -> str:
+        return f"MAYBE ({self.stop_reason})" if self.verdict is Verdict.MAYBE else self.verdict.value
+
+    def _repr_html_(self) -> str | None:
+        if self._pointer is None:
+            return None
+        try:
+            tree = figure(draw_proof(json.loads(self.proof("json"))))
+        except LimitError:
+            tree = ""
+        return tree + fragment(self.proof("html"))

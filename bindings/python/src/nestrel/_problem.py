@@ -1,0 +1,106 @@
+"""Questions for the provers, and the checking of certificates."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal, Self
+
+from ._arguments import StrPath, contents
+from ._calls import call, flag, text
+from ._choices import Format, Goal, Strategy, number_of
+from ._context import Context
+from ._errors import ArgumentError, InvalidWitnessError
+from ._handle import Handle
+from ._library import lib
+from ._options import options
+from ._outcome import Outcome
+
+
+class Problem(Handle):
+    """A question for a prover. It never changes, and threads may share it.
+
+    It comes from `load`, `parse`, a `Rewriting` or `Constrained` system, `compare` or `translate`.
+    """
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """The problem of a `.trs`, `.srs`, `.ari`, `.xml`, `.ptrs`, `.ctrs` or `.pl` file."""
+        return cls._adopt(call(lib.nestrel_problem_load, os.fspath(path)))
+
+    @classmethod
+    def parse(
+        cls, source: str | bytes, format: Format | Literal["prolog"], *, file: str = "<text>", query: str | None = None
+    ) -> Self:
+        """The problem of a text.
+
+        Args:
+            source: The text.
+            format: "trs", "srs", "ari", "xtc", "ptrs", "ctrs" or "prolog".
+            file: What errors call it.
+            query: For Prolog, a moding such as `append(i,i,o)`, in place of the text's `%query:` line.
+        """
+        if format == "prolog":
+            return cls._adopt(call(lib.nestrel_problem_parse_prolog, contents(source), file, query or ""))
+        if query is not None:
+            raise ArgumentError('only the format "prolog" takes a query')
+        return cls._adopt(call(lib.nestrel_problem_parse, contents(source), file, number_of(Format, format)))
+
+    def with_goal(self, goal: Goal) -> Self:
+        """The same problem with another goal.
+
+        That is "termination", for probabilistic rules also "ast", "sast" or "past", and for constrained ones also
+        "equivalence", "confluence" or "completeness".
+        """
+        return self._adopt(call(lib.nestrel_problem_with_goal, self, number_of(Goal, goal)))
+
+    def with_strategy(self, strategy: Strategy) -> Self:
+        """The same problem under "full", "innermost" or "outermost" rewriting."""
+        return self._adopt(call(lib.nestrel_problem_with_strategy, self, number_of(Strategy, strategy)))
+
+    def is_same(self, other: "Problem") -> bool:
+        """Whether both ask the same. Variables' names do not count, nor, without constraints, the rules' order."""
+        return flag(lib.nestrel_problem_is_same, self, other)
+
+    def to_text(self, format: Format) -> str:
+        """A text that reads back as the same question. It raises an error if the format cannot state that."""
+        return text(lib.nestrel_problem_write, self, number_of(Format, format))
+
+    def prove(
+        self,
+        *,
+        timeout: float | None = None,
+        work_limit: int | None = None,
+        jobs: int = 1,
+        only: str | Iterable[str] = (),
+        without: str | Iterable[str] = (),
+    ) -> Outcome:
+        """Decides the problem. Without a timeout or a work limit, the search may never end.
+
+        Args:
+            timeout: The verdict is MAYBE after so many seconds.
+            work_limit: The verdict is MAYBE after so much work, of which a unit takes about 100 ns.
+            jobs: How many threads search. With one, a problem always gets the same proof if time allows.
+            only: Tries only the techniques whose names start with one of these.
+            without: Leaves out the techniques whose names start with one of these.
+        """
+        with Context(timeout=timeout):
+            return Outcome._adopt(call(lib.nestrel_problem_prove, self, options(jobs, work_limit, only, without)))
+
+
+def check_certificate(
+    certificate: str | bytes, *, problem: Problem | None = None, file: str = "<certificate>"
+) -> tuple[Problem, Outcome]:
+    """Replays a certificate, and gives the problem that it is about with the outcome that it proves.
+
+    Args:
+        certificate: Its JSON.
+        problem: What it must be about. Without this, the verdict is for whichever problem the certificate states.
+        file: What errors call it.
+
+    Raises:
+        InvalidWitnessError: A step is wrong, or the problem is another one.
+    """
+    subject, proved = call(lib.nestrel_certificate_check, contents(certificate), file)
+    stated = Problem._adopt(subject)
+    if problem is not None and not stated.is_same(problem):
+        raise InvalidWitnessError("the certificate is about another problem")
+    return stated, Outcome._adopt(proved)

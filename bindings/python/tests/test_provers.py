@@ -1,0 +1,173 @@
+"""The provers, against the command line and against problems that are written out."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from support import COLLATZ_RULES, command
+
+import nestrel
+from nestrel import Problem, Source
+
+REFERENCE, CLASS, ASSUMPTION = "examples/grading/largest.c", Path("examples/grading/class"), "0 < n && n <= len(a)"
+QUESTION = "--function", "largest", "--assume", ASSUMPTION
+
+
+@pytest.mark.parametrize(
+    ("file", "verdict"),
+    [
+        ("rewriting/quicksort.trs", "YES"),
+        ("rewriting/shuffle.ptrs", "NO"),
+        ("rewriting/largest.ari", "NO"),
+        ("logic/mergesort.pl", "YES"),
+    ],
+)
+def test_proofs_and_certificates_are_those_of_the_command(file, verdict, tmp_path):
+    path, saved = Path("examples", file), tmp_path / "certificate.json"
+    problem = Problem.load(path)
+    outcome = problem.prove()
+    assert (outcome.verdict, outcome.stop_reason, outcome.witness) == (verdict, "decided", None)
+    assert outcome.proof() == command("prove", path, "--certificate", saved)
+    assert json.loads(outcome.certificate()) == json.loads(saved.read_text())
+    stated, replayed = nestrel.check_certificate(saved.read_bytes())
+    assert stated.is_same(problem) and replayed.verdict == verdict
+
+
+def test_a_certificate_proves_nothing_else():
+    problem = Problem.parse("(VAR x) (RULES f(s(x)) -> f(x))", "trs")
+    certificate = problem.prove().certificate()
+    nestrel.check_certificate(certificate, problem=Problem.parse(problem.to_text("ari"), "ari"))
+    with pytest.raises(nestrel.InvalidWitnessError, match="another problem"):
+        nestrel.check_certificate(certificate, problem=problem.with_strategy("innermost"))
+    with pytest.raises(nestrel.InvalidWitnessError):
+        nestrel.check_certificate(certificate.replace('"YES"', '"NO"'))
+
+
+def test_neither_a_verdict_nor_an_outcome_passes_for_true():
+    outcome = Problem.parse("(RULES a -> a)", "trs").prove(jobs=2)
+    assert outcome.verdict is nestrel.Verdict.NO and f"{outcome.verdict}" == "NO"
+    for value in outcome, outcome.verdict:
+        with pytest.raises(TypeError):
+            bool(value)
+
+
+def test_maybe_says_why():
+    problem = Problem.parse(COLLATZ_RULES, "srs")
+    easy = Problem.load("examples/rewriting/quicksort.trs")
+    for outcome, reason in [
+        (problem.prove(timeout=0.05), "deadline"),
+        (problem.prove(work_limit=1000), "work_limit"),
+        (easy.prove(only="loops"), "exhausted"),
+        (easy.prove(without=[""]), "exhausted"),
+    ]:
+        assert (outcome.verdict, outcome.stop_reason) == ("MAYBE", reason)
+        with pytest.raises(nestrel.ArgumentError):
+            outcome.certificate()
+    with nestrel.Context(timeout=0.05):
+        assert "The time ran out" in problem.prove().proof()
+
+
+def test_goals_and_queries():
+    walk = Problem.parse("(VAR x) (RULES g(s(x)) -> 1 : g(x) || 1 : g(s(s(x))))", "ptrs")
+    assert [walk.with_goal(goal).prove().verdict for goal in ("ast", "past", "termination")] == ["YES", "NO", "NO"]
+    program = "%query: nat(i).\nnat(0). nat(s(X)) :- nat(X)."
+    assert [Problem.parse(program, "prolog", query=q).prove().verdict for q in (None, "nat(o)")] == ["YES", "NO"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "text"),
+    [
+        (lambda s, f, x: None, ")"),
+        (lambda s, f, x: s.add_rule(f, f, weak=True), " f(x, x) ->= f(x, x))"),
+        (lambda s, f, x: s.add_rule(f, f, oriented=[(f, x)]), " f(x, x) -> f(x, x) | f(x, x) -> x)"),
+        (lambda s, f, x: s.add_rule(f, f, joins=[(f, x)]), " f(x, x) -> f(x, x) | f(x, x) -><- x)"),
+        (lambda s, f, x: s.add_theory("f", "ac"), ") (THEORY (AC f))"),
+        (lambda s, f, x: s.add_equation(f, s.term("g", x)), ") (THEORY (EQUATIONS f(x, x) == g(x)))"),
+        (lambda s, f, x: s.set_replacement_map("f", 2, [2]), ") (STRATEGY CONTEXTSENSITIVE (f 2))"),
+    ],
+)
+def test_a_built_system_is_the_written_one(edit, text):
+    system = nestrel.Rewriting()
+    x = system.variable("x")
+    system.add_rule(system.term("f", x, x), x)
+    plain = system.build()
+    edit(system, system.term("f", x, x), x)
+    assert system.build().is_same(Problem.parse("(VAR x) (RULES f(x, x) -> x" + text, "trs"))
+    assert system.build().is_same(plain) == (text == ")")
+
+
+def test_a_built_probabilistic_system_is_the_written_one():
+    system = nestrel.Rewriting()
+    system.add_probabilistic_rule(system.term("a"), [(1, system.term("a")), (2, system.term("b"))])
+    written = Problem.parse("(STRATEGY INNERMOST) (STARTTERM BASIC) (RULES a -> 1 : a || 2 : b)", "ptrs")
+    assert system.build("innermost", constructor_based=True).is_same(written)
+    assert not system.build("innermost").is_same(written)
+
+
+def test_a_constrained_system():
+    system = nestrel.Constrained()
+    for symbol in "down", "start":
+        system.declare(symbol, ["Int"], "Int")
+    x = system.term("x")
+    down = system.term("down", x)
+    system.add_rule(down, system.term("down", system.term("+", x, -1)), system.term("distinct", x, 0))
+    system.add_rule(down, 7, system.term("=", x, 0))
+    system.add_rule(system.term("start", x), down, system.term(">=", x, 0))
+    assert system.build().prove().verdict == "NO"
+    system.set_entry_point("start")
+    assert system.build().prove().verdict == "YES"
+    system.add_equation(down, x, system.term("=", x, 3))
+    assert system.build().prove().counterexample == {"x": "3"}
+
+
+def test_a_term_serves_only_its_own_system():
+    first, second = nestrel.Rewriting(), nestrel.Rewriting()
+    own, foreign = first.term("a"), second.term("b")
+    with pytest.raises(nestrel.ArgumentError, match="another system"):
+        first.add_rule(own, own, joins=[(own, foreign)])
+    assert first.build().prove().verdict == "YES"
+
+
+def test_equiv_and_translate_are_those_of_the_command():
+    outcome = nestrel.equiv(REFERENCE, CLASS / "dalia.c", "largest", assume=ASSUMPTION)
+    assert outcome.proof() == command("equiv", REFERENCE, CLASS / "dalia.c", *QUESTION)
+    assert outcome.witness.line == 5 and "largest(" in outcome.witness.call
+    converted = command("convert", REFERENCE, "--function", "largest", "--to", "ari")
+    assert nestrel.translate(REFERENCE).to_text("ari") == converted
+
+
+def test_the_question_about_c_functions_counts():
+    reference = Source("int f(int x) { return x + 1 > x; }")
+    other = Source(b'/* \xe9 */\n#include "one.h"\nint f(int x) { return ONE; }', includes={"one.h": "#define ONE 1\n"})
+    assert nestrel.equiv(reference, other, "f").verdict == "YES"
+    assert nestrel.equiv(reference, other, "f", int_model="wrap", assume="x < 5").verdict == "YES"
+    witness = nestrel.equiv(reference, other, "f", int_model="wrap").witness
+    assert str(2**31 - 1) in witness.call and "0" in witness.expected and "1" in witness.actual
+    partial = Source("int f(int x) { return 1 / x; }")
+    assert nestrel.equiv(partial, partial, "f").remarks
+
+
+def test_grades_are_those_of_the_command(tmp_path):
+    files, heard = [CLASS / f"{name}.c" for name in ("chen", "dalia", "goran")], []
+    command("grade", REFERENCE, *files, *QUESTION, "--report", tmp_path / "grades.csv")
+    grading = nestrel.Grading(REFERENCE, "largest", assume=ASSUMPTION, timeout=None)
+    for submission in [*files, "missing.c", Source(files[0].read_bytes(), file="copy.c")]:
+        grading.add(submission)
+    assert grading.grades()[0].verdict == "UNGRADED" and grading.outcome(0) is None
+    with pytest.raises(ZeroDivisionError):
+        grading.run(progress=lambda finished, total: 1 / 0)
+    grading.run(jobs=2, progress=lambda *counts: heard.append(counts))
+
+    def untimed(report):
+        return [row[:-1] for row in csv.reader(io.StringIO(report))]
+
+    assert untimed(grading.report("csv"))[:4] == untimed((tmp_path / "grades.csv").read_text())
+    grades = grading.grades()
+    assert [grade.verdict for grade in grades] == ["NO", "NO", "ERROR", "ERROR", "NO"]
+    assert grades[1].witness == grading.outcome(1).witness and grades[4].same_as == str(files[0])
+    assert heard[-1] == (5, 5) and grading.warnings == ()
+    with pytest.raises(nestrel.ParseError) as caught:
+        grading.outcome(2)
+    assert caught.value.line == 4
