@@ -192,6 +192,17 @@ support.Endless(lambda state: os.kill(os.getpid(), signal.SIGINT)).provider().ac
     assert subprocess.run([sys.executable, "-c", program], cwd=os.path.dirname(__file__)).returncode == -signal.SIGINT
 
 
+def test_the_interpreter_exits_cleanly_while_a_daemon_thread_is_in_a_call():
+    program = """
+import threading, support
+started = threading.Event()
+threading.Thread(target=support.Endless(lambda state: started.set()).provider().is_empty, daemon=True).start()
+started.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=os.path.dirname(__file__), capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_a_slow_callback_is_not_asked_again_after_cancellation():
     asked = []
     with Context() as context, pytest.raises(nestrel.CancelledError):

@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+from . import _daemons
 from ._context import Scope, scope
 from ._errors import ClosedError, check
 from ._library import ffi, lib
@@ -66,6 +67,7 @@ def run(work: Callable[[Any], int], before_restart: Callable[[], None] | None) -
                 frame.failure = None
         if status != lib.NESTREL_STATUS_CANCELLED or bounds.is_cancelled() or not frame.is_cancelled():
             return check(status)
+        _daemons.end_if_exiting()
         if before_restart:
             before_restart()
 
@@ -80,12 +82,16 @@ def _attempt(work: Callable[[Any], int], frame: _Frame, bounds: Scope) -> int:
         bounds.attach(frame.token)
         if gets_signals:
             cancel_on_interrupt(frame.context)
+        else:
+            _daemons.tokens.add(frame.token)
+            _daemons.end_if_exiting()
         return work(frame.context)
     finally:
         # KeyboardInterrupt can follow any call, so nothing is called before the handler is put back.
         _thread.frame = outer
         if gets_signals:
             cancel_on_interrupt(outer_context)
+        _daemons.tokens.discard(frame.token)
         bounds.detach(frame.token)
 
 
