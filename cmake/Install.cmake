@@ -30,8 +30,17 @@ if(TARGET nestrel_shared)
   set_target_properties(nestrel_shared PROPERTIES INSTALL_RPATH "${z3_search_path}")
 endif()
 
+function(install_completions shell folder name)
+  set(script "${PROJECT_BINARY_DIR}/completions.${shell}")
+  add_custom_command(TARGET nestrel_program POST_BUILD COMMAND "${cargo_program}" completions ${shell} > "${script}" VERBATIM)
+  install(FILES "${script}" DESTINATION "${CMAKE_INSTALL_DATADIR}/${folder}" RENAME ${name})
+endfunction()
+
 if(NESTREL_PROGRAM)
   install(PROGRAMS "${cargo_program}" runme TYPE BIN)
+  install_completions(bash bash-completion/completions nestrel)
+  install_completions(zsh zsh/site-functions _nestrel)
+  install_completions(fish fish/vendor_completions.d nestrel.fish)
   if(is_z3_bundled)
     # Anybody could put a library in the place of a build folder that is gone.
     install(CODE "file(RPATH_CHANGE FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/nestrel\"

@@ -10,7 +10,7 @@ endif()
 set(components shared)
 set_target_properties(nestrel_automata nestrel_nestrel PROPERTIES EXCLUDE_FROM_ALL ON)
 # A wheel has no links, so the file itself gets the name that the loader asks for.
-set_target_properties(nestrel_shared PROPERTIES VERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(nestrel_shared PROPERTIES VERSION 0)
 
 set(native "${PROJECT_SOURCE_DIR}/bindings/python/native")
 set(headers "${PROJECT_SOURCE_DIR}/include/nestrel.h" "${native}/interrupt.h")
