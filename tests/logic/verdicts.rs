@@ -42,6 +42,12 @@ fn unification_has_the_occurs_check() {
 }
 
 #[test]
+fn a_bar_joins_goals_as_a_semicolon_does_but_is_another_symbol() {
+    decided(&read("p", "p :- (fail | p)."), &[], No);
+    decided(&read("p", "p :- (a | b) = (a ; b), p."), &[], Yes);
+}
+
+#[test]
 fn a_derivation_need_not_loop_to_be_infinite() {
     let counter = "p(s(X), Y) :- p(X, s(Y)). p(0, Y) :- p(s(Y), 0).";
     let outcome = decided(&read("p(i,i)", counter), &[], No);

@@ -10,18 +10,22 @@ pub(super) const MAX_PRIORITY: u32 = 1200;
 const PREDEFINED: &[(u32, &str, &str)] = &[
     (1200, "xfx", ":- -->"),
     (1200, "fx", ":- ?-"),
-    (1150, "fx", "dynamic discontiguous initialization multifile table"),
+    (1105, "xfy", "|"),
     (1100, "xfy", ";"),
     (1050, "xfy", "-> *->"),
     (1000, "xfy", ","),
     (900, "fy", "\\+"),
     (700, "xfx", "= \\= == \\== @< @> @=< @>= =.. is =:= =\\= < > =< >="),
+    (600, "xfy", ":"),
     (500, "yfx", "+ - /\\ \\/ xor"),
     (400, "yfx", "* / // rem mod div << >>"),
     (200, "xfx", "**"),
-    (200, "xfy", "^ :"),
+    (200, "xfy", "^"),
     (200, "fy", "- + \\"),
 ];
+
+/// Prefix operators in many systems, and plain atoms in the standard.
+const DECLARATIONS: [&str; 5] = ["dynamic", "discontiguous", "initialization", "multifile", "table"];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Fixity {
@@ -36,6 +40,8 @@ pub(super) struct Operator {
     /// The greatest priorities of the operands.
     pub(super) left: u32,
     pub(super) right: u32,
+    /// It is a plain atom wherever the text can be read that way.
+    pub(super) gives_way: bool,
 }
 
 /// By the spelling of their names.
@@ -49,6 +55,8 @@ impl Operators {
                 table.declare(priority, kind, &spelling(name));
             }
         }
+        let declaration = Operator { priority: 1150, left: 1150, right: 1149, gives_way: true };
+        table.0.extend(DECLARATIONS.map(|name| ((name.into(), Fixity::Prefix), declaration)));
         table
     }
 
@@ -66,7 +74,7 @@ impl Operators {
         } else {
             let [left, right] =
                 [kind.starts_with('x'), kind.ends_with('x')].map(|is_less| priority - u32::from(is_less));
-            self.0.insert((name.into(), fixity), Operator { priority, left, right });
+            self.0.insert((name.into(), fixity), Operator { priority, left, right, gives_way: false });
         }
         Some(())
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::operators::{Fixity, MAX_PRIORITY, Operators};
+use super::operators::{Fixity, MAX_PRIORITY, Operator, Operators};
 use super::quoted::spelling;
 use super::scanner::{Scanner, Token};
 use crate::context::{Context, Error, ErrorKind, Result};
@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
             let name = match &self.token {
                 Token::Atom(atom) => spelling(atom),
                 Token::Punctuation(',') => spelling(","),
-                Token::Punctuation('|') if greatest > ARGUMENT_PRIORITY => spelling(";"),
+                Token::Punctuation('|') if greatest > ARGUMENT_PRIORITY => spelling("|"),
                 _ => break,
             };
             let [infix, postfix] = [Fixity::Infix, Fixity::Postfix].map(|fixity| {
@@ -188,13 +188,13 @@ impl<'a> Parser<'a> {
             self.close(')')?;
             return Ok((self.apply(name, arguments)?, 0));
         }
-        if let ("-", Some('0'..='9'), Token::Number(number)) = (name, after, &self.token) {
+        if let ("-", Token::Number(number)) = (name, &self.token) {
             let negative = if number == "0" { number.clone() } else { format!("-{number}") };
             self.advance()?;
             return Ok((self.apply(&negative, Vec::new())?, 0));
         }
         let prefix = self.operators.get(name, Fixity::Prefix);
-        match prefix.filter(|own| self.starts_term() && !self.is_left_operand(own.priority <= greatest)) {
+        match prefix.filter(|own| self.starts_term() && !self.is_left_operand(own)) {
             Some(operator) => {
                 let operand = self.term(operator.right.min(greatest))?;
                 Ok((self.apply(name, vec![operand])?, operator.priority.min(greatest)))
@@ -204,10 +204,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether the prefix operator before the token is an operand, as in `- = x` and `f(table - 1)`.
-    fn is_left_operand(&self, may_apply: bool) -> bool {
+    fn is_left_operand(&self, prefix: &Operator) -> bool {
         let Token::Atom(next) = &self.token else { return false };
         let is = |fixity| self.operators.get(&spelling(next), fixity).is_some();
-        is(Fixity::Infix) && !(may_apply && (is(Fixity::Prefix) || self.scanner.peek() == Some('(')))
+        match prefix.gives_way {
+            true => is(Fixity::Infix) || is(Fixity::Postfix),
+            false => is(Fixity::Infix) && !is(Fixity::Prefix) && self.scanner.peek() != Some('('),
+        }
     }
 
     fn enclosed(&mut self, mark: char) -> Result<Term> {

@@ -43,7 +43,8 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
                     source.error(*start, "a variable, number or control construct cannot be a clause's head")
                 );
             }
-            (name @ (":" | "term_expansion" | "goal_expansion"), [_, _, ..]) => {
+            // Some systems load other clauses in place of these.
+            (name @ (":" | LIST_CELL | "term_expansion" | "goal_expansion"), [_, _, ..]) => {
                 unknown.push(format!("a clause for {name}/{}", head.arguments().len()))
             }
             _ => {}

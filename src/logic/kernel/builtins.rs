@@ -25,7 +25,7 @@ pub(super) fn builtin(signature: &Signature, symbol: Symbol) -> Option<Builtin> 
         ("=" | "unify_with_occurs_check", 2) => Builtin::Unify,
         ("','", 2) | ("call", 1) => Builtin::Sequence,
         ("->" | "*->", 2) | ("once", 1) => Builtin::Commit,
-        (";", 2) => Builtin::Disjunction,
+        (";" | "'|'", 2) => Builtin::Disjunction,
         ("\\+" | "not", 1) => Builtin::Probe(0),
         ("findall", 3) => Builtin::Probe(1),
         ("!" | "nl" | "halt", 0)
@@ -42,6 +42,6 @@ pub(super) fn builtin(signature: &Signature, symbol: Symbol) -> Option<Builtin> 
 pub(crate) fn is_control(signature: &Signature, symbol: Symbol) -> bool {
     matches!(
         (signature.name(symbol), signature.arity(symbol)),
-        ("true" | "fail" | "!", 0) | ("call" | "\\+", 1) | ("','" | ";" | "->" | "*->", 2)
+        ("true" | "fail" | "!", 0) | ("call" | "\\+", 1) | ("','" | ";" | "'|'" | "->" | "*->", 2)
     )
 }
