@@ -100,6 +100,15 @@ fn the_translation_keeps_what_is_needed_later_and_all_clauses_that_answer() {
                 "p:i q:o",
                 "p[i]#(A) -> u$1#(q[o],A); u$1#(q[o].out(f(A,B)),A) -> p[i]#(B); q[o] -> q[o].out(f(a,b))",
             ),
+            // The atoms before a clause's later call need their rules too.
+            (
+                "p(i) ? p(s(X)) :- p(X), q(X, Y), p(Y). q(a, a).",
+                "p:i q:io",
+                "p[i]#(s(A)) -> p[i]#(A); p[i]#(s(A)) -> u$1#(p[i](A),A); \
+                 u$1#(p[i].out,A) -> u$2#(q[io](A)); u$2#(q[io].out(A)) -> p[i]#(A); \
+                 p[i](s(A)) -> u$3(p[i](A),A); u$3(p[i].out,A) -> u$4(q[io](A)); \
+                 u$4(q[io].out(A)) -> u$5(p[i](A)); u$5(p[i].out) -> p[i].out; q[io](a) -> q[io].out(a)",
+            ),
         ],
     );
 }

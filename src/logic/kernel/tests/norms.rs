@@ -44,6 +44,7 @@ fn a_call_goes_only_if_the_rank_always_falls_there_and_never_rises() {
 
 #[test]
 fn sizes_and_ranks_are_natural_numbers_of_the_inputs() {
+    const MAX: i64 = i64::MAX;
     const GROWING: &str = "p(i,o) ? p(X, s(Y)) :- p(s(X), Y).";
     check(
         ranked,
@@ -56,6 +57,9 @@ fn sizes_and_ranks_are_natural_numbers_of_the_inputs() {
             (GROWING, "p:io; relation 0 0 1", "!a relation is malformed"),
             (GROWING, "p:io; norm s 4611686018427387904 1; rank 0 0 4", "!too large"),
             ("p(i) ? p(X) :- p(s(s(X))).", "p:i; norm s 1 4294967296; rank 0 0 1", "!too large"),
+            // Sums that would wrap round to a negative number.
+            ("p(i) ? p(X) :- p(f(X, X)).", &format!("p:i; norm f 0 {MAX} {MAX}; rank 0 0 1"), "!too large"),
+            ("p(i) ? p(X) :- p(f(a, a)).", &format!("p:i; norm f 0 1 1; norm a {MAX}"), "!too large"),
         ],
     );
 }
@@ -79,4 +83,11 @@ fn a_relation_holds_for_every_clause_and_counts_only_after_success() {
             ("p(i) ? p(X) :- q(X, _), p(X). q(s(X), X).", NEVER, "!does not keep"),
         ],
     );
+}
+
+#[test]
+fn a_relation_holds_along_the_rays_too() {
+    const PROBLEM: &str = "p(i) ? p(X) :- q(X, Y), p(Y). q(s(X), Y) :- r(Y). r(a).";
+    const LESS: &str = "p:i q:io r:o; norm s 1 1; rank 0 0 1; relation 1 -1 1 -1";
+    check(ranked, &[(PROBLEM, &format!("{LESS}; relation 2 0 -1"), ""), (PROBLEM, LESS, "!does not keep")]);
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::super::polyhedra::{Vector, dot, generators, unit};
+use super::super::polyhedra::{MAX_CONSTRAINTS, Vector, dot, generators, unit};
 use crate::context::Context;
-use crate::proof::Effort;
+use crate::proof::{Effort, Halt};
 
 /// No determinant of three rows of -1, 0 and 1 is greater, so no entry of a ray is.
 const GREATEST_ENTRY: i64 = 4;
@@ -38,4 +38,15 @@ fn the_rays_are_the_points_that_lie_on_most_boundaries() {
         most_rays = most_rays.max(expected.len());
     }
     assert!(most_rays > 5);
+}
+
+#[test]
+fn what_does_not_fit_a_word_is_refused() {
+    let context = Context::new();
+    let rays =
+        |constraints: &[Vector]| generators(1, constraints, &Effort::unlimited(&context)).map(|own| own.rays);
+    assert_eq!(rays(&vec![vec![1]; MAX_CONSTRAINTS]).unwrap(), [[1]]);
+    assert!(matches!(rays(&vec![vec![1]; MAX_CONSTRAINTS + 1]), Err(Halt::Refused(_))));
+    assert_eq!(rays(&[vec![i64::MIN + 1]]).unwrap(), [[-1]]);
+    assert!(matches!(rays(&[vec![i64::MIN]]), Err(Halt::Refused(_))));
 }

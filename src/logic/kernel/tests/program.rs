@@ -1,7 +1,11 @@
 //! The definite program, its specialisation, and finite search trees.
 
-use super::{Goal, Program, Step, check, program, reduce, show};
-use crate::proof::Halt;
+use std::sync::Arc;
+
+use super::{Goal, Program, Step, check, program, reduce, show, statement};
+use crate::logic::Logic;
+use crate::proof::{Engine, Halt};
+use crate::term::Term;
 
 /// The clauses, and then the built-ins that were left out.
 fn show_program(program: &Program) -> String {
@@ -19,12 +23,39 @@ fn definite(problem: &str, _: &str) -> Result<String, Halt> {
 }
 
 #[test]
+fn the_statement_of_a_certificate_is_well_formed() {
+    let run = |problem: &str, change: &str| {
+        let mut own = Arc::unwrap_or_clone(statement(problem));
+        match change {
+            "short query" => own.query.inputs.clear(),
+            "short atom" => own.clauses[0].body[0] = Term::apply(own.query.predicate, []),
+            "true as a head" => own.clauses[0].head = own.clauses[0].body[1].clone(),
+            "second p" => _ = Arc::make_mut(&mut own.signature).add("p", 1),
+            _ => {}
+        }
+        Logic::root(&Arc::new(own)).map(|_| "accepted".into())
+    };
+    const PROBLEM: &str = "p(i) ? p(s(X)) :- p(X), true.";
+    check(
+        run,
+        &[
+            (PROBLEM, "", "accepted"),
+            (PROBLEM, "short query", "!the query fits no clause"),
+            (PROBLEM, "short atom", "!a clause is malformed"),
+            (PROBLEM, "true as a head", "!is no predicate"),
+            (PROBLEM, "second p", "!the same name and arity"),
+        ],
+    );
+}
+
+#[test]
 fn pure_control_has_an_exact_form() {
     check(
         definite,
         &[
             ("p ? p :- q. q. r :- r, unknown.", "", "p q. q."),
             ("p ? p :- true, call((q, q)), fail, false. q.", "", "p q q fail false. q."),
+            ("p ? p :- (q | p ; q). q.", "", "p or$1. or$1 q. or$1 or$2. q. or$2 p. or$2 q."),
             ("p(i) ? p(X) :- X = f(Y), p(Y).", "", "p(A) =(A,f(B)) p(B). =(A,A)."),
             (
                 "p(i) ? p(X) :- (p(Y) ; p(X), p(a) ; true), p(Y).",
@@ -44,6 +75,7 @@ fn what_prunes_or_binds_is_left_out_but_its_goals_are_not() {
             ("p ? p :- once(q), p. q.", "", "p q p. q. [once]"),
             ("p ? p :- (q -> p ; r). q. r.", "", "p or$1. or$1 q p. or$1 r. q. r. [->]"),
             ("p ? p :- (q *-> p). q.", "", "p q p. q. [*->]"),
+            ("p ? p :- not(q). q.", "", "p probe$2. probe$2 q fail$1. probe$2. q. [not]"),
             ("p(i) ? p(X) :- Y is X - 1, Y > 0, p(Y).", "", "p(A) p(B). [is] [>]"),
             (
                 "p ? p :- \\+ q(X), q(X). q(a).",
@@ -89,6 +121,7 @@ fn nothing_of_unknown_behaviour_may_be_in_reach() {
             ("p ? :- table p/0. p :- p.", "", "!the directive table/1"),
             ("p ? p. q --> q.", "", "!a grammar rule"),
             ("p ? p. user:p :- p.", "", "!a clause for :/2"),
+            ("p ? p. [(p :- p)].", "", "!a clause for '.'/2"),
             ("p ? term_expansion(q, (p :- p)). p. q.", "", "!term_expansion/2"),
         ],
     );

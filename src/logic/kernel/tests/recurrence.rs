@@ -1,10 +1,13 @@
 //! Loops and recurrent pairs.
 
+use std::sync::Arc;
+
 use super::super::recurrence::{Family, Recurrence, Role, Towers};
 use super::{Goal, Step, apply, check, statement, symbol};
 use crate::context::Context;
+use crate::logic::Statement;
 use crate::proof::{Conclusion, Effort, Halt};
-use crate::term::Variable;
+use crate::term::{Term, Variable};
 
 /// A step is `QUERY; APPROACH; PATTERN; ROLES; TURNS`, with a digit for each clause and a letter for each role.
 /// `; BASE; CONTEXT` may follow, and then the first variable is the counter.
@@ -28,13 +31,18 @@ fn refuted(problem: &str, step: &str) -> Result<String, Halt> {
     let (query, pattern) = (terms.next().unwrap(), terms.next().unwrap());
     let towers =
         terms.next().zip(terms.next()).map(|(base, context)| Towers { base, context, counter: Variable(0) });
-    let step = Step::Recurrence(Recurrence {
+    let step = Recurrence {
         query,
         approach: numbers(parts[1]),
         family: Family { pattern, roles: parts[3].chars().map(role).collect(), towers },
         turns: parts[4].split(',').map(numbers).collect(),
-    });
-    let conclusion = apply(&Goal::Input(problem), &step, &Effort::unlimited(&Context::new()))?;
+    };
+    verdict(problem, step)
+}
+
+fn verdict(problem: Arc<Statement>, step: Recurrence) -> Result<String, Halt> {
+    let conclusion =
+        apply(&Goal::Input(problem), &Step::Recurrence(step), &Effort::unlimited(&Context::new()))?;
     Ok(if matches!(conclusion, Conclusion::Refuted) { "NO" } else { "no disproof" }.into())
 }
 
@@ -58,6 +66,41 @@ fn the_query_has_the_moding_and_reaches_the_family() {
                 "p(X); 0; q(X, Y); ug; 1",
                 "!does not reach",
             ),
+        ],
+    );
+}
+
+#[test]
+fn the_terms_have_the_symbols_of_the_program_with_their_arities() {
+    // A step is `QUERY PATTERN`, and perhaps `BASE CONTEXT`, as a certificate has them.
+    let run = |problem: &str, step: &str| {
+        let mut terms = step.split(' ').map(|term| Term::decode(term).unwrap());
+        let (query, pattern) = (terms.next().unwrap(), terms.next().unwrap());
+        let towers = terms.next().zip(terms.next()).map(|(base, context)| Towers {
+            base,
+            context,
+            counter: Variable(0),
+        });
+        let (role, cases) = if towers.is_some() { (Role::Tower, 2) } else { (Role::Unbound, 1) };
+        let family = Family { roles: vec![role; pattern.variable_bound() as usize], pattern, towers };
+        verdict(
+            statement(problem),
+            Recurrence { query, approach: Vec::new(), family, turns: vec![vec![0]; cases] },
+        )
+    };
+    // In each, `f0` is `s`, `f1` is `p`, `f3` is the spare constant, and `f4` is the new constant for `x0`.
+    const FALLING: &str = "p(i) ? p(s(X)) :- p(X).";
+    const RISING: &str = "p(i) ? p(s(X)) :- p(s(s(X))).";
+    check(
+        run,
+        &[
+            ("p(o) ? p(s(X)) :- p(X).", "f1(x0) f1(x0)", "NO"),
+            (FALLING, "f1(f4) f1(x0)", "!does not have the moding"),
+            (FALLING, "f1 f1(x0)", "!does not have the moding"),
+            (FALLING, "f1(f3) f1", "!pattern is malformed"),
+            (RISING, "f1(f0(f3)) f1(x0) f0(f3) f0(x0)", "NO"),
+            (RISING, "f1(f0(f3)) f1(x0) f0 f0(x0)", "!towers are malformed"),
+            (RISING, "f1(f0(f3)) f1(x0) f0(f3) f0(x0,x0)", "!towers are malformed"),
         ],
     );
 }
