@@ -82,6 +82,45 @@ fn an_innermost_proof_does_not_fit_another_strategy() {
     assert_rejected(&changed(&good, "/problem/frozen", json!([[1, 0]])));
 }
 
+/// The reason shows that the check which fails is the one that the change is aimed at.
+#[track_caller]
+fn assert_rejected_for(certificate: &Value, words: &str) {
+    let Ok(Judgement::Rejected(reason)) = judge(certificate) else { panic!("{certificate}") };
+    assert!(reason.contains(words), "{reason}");
+}
+
+#[test]
+fn no_proof_with_conditions_or_theories_fits_a_part_that_is_not_understood() {
+    for (text, part) in [
+        // It loops if the sides of a condition need only be convertible.
+        ("a -> a | b -><- c  d -> b  d -> c", "(CONDITIONTYPE SEMI-EQUATIONAL)"),
+        ("(RULES f(a, b) -> a)(THEORY (C f))", "(PAIRS a -> a)"),
+    ] {
+        let good = certificate(&trs(text), &["variants", "pairs", "orders-sum/"]);
+        assert_eq!(good["verdict"], "YES");
+        assert_rejected_for(&changed(&good, "/problem/unknown", json!([part])), "not understood");
+    }
+}
+
+#[test]
+fn a_proof_on_pairs_does_not_fit_a_theory_that_closes_a_cycle() {
+    let problem = trs("(RULES g(f(a, b)) -> g(f(b, a)))(THEORY (A f))");
+    let good = certificate(&problem, &["variants", "orders-linear/pairs"]);
+    assert_eq!(good["problem"]["theories"], json!({"2": "A"}));
+    assert_rejected_for(&changed(&good, "/problem/theories/2", json!("C")), "usable rule");
+}
+
+#[test]
+fn a_pattern_does_not_fit_a_strategy_that_stops_it() {
+    let rules = "f(yes, x) -> f(nat(x), s(x))  nat(s(x)) -> nat(x)  nat(o) -> yes  f(nat(x), y) -> o";
+    let good = certificate(&trs(rules), &["pairs-dependency", "patterns"]);
+    assert_eq!((&good["verdict"], &good["problem"]["signature"][1]), (&json!("NO"), &json!(["f", 2])));
+    for (pointer, value) in [("/problem/frozen", json!([[1, 0]])), ("/problem/strategy", json!("outermost"))]
+    {
+        assert_rejected_for(&changed(&good, pointer, value), "under a strategy");
+    }
+}
+
 #[test]
 fn the_problem_must_be_well_formed() {
     let good = certificate(&trs("f(s(x)) ->= x"), &["entry"]);
