@@ -1,0 +1,5 @@
+#if 0
+#include "../outside.h"
+#include "link.h"
+#endif
+int f(void) { return 0; }

@@ -1,0 +1,5 @@
+//! AutomataScript.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| nestrel_fuzz::script::check(input));
