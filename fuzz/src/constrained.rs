@@ -4,6 +4,7 @@ use nestrel::certificate::Subject;
 use nestrel::format::constrained::{Format, read_problem, write_problem};
 use nestrel::{Context, Result};
 
+use crate::meaning::fingerprint;
 use crate::proofs;
 use crate::reading::{self, NAME, assert_placed, round_trip};
 
@@ -17,11 +18,28 @@ pub fn check(text: &[u8], format: Format) {
 
 pub(crate) fn check_writing(subject: &Subject) {
     for format in [Format::Ctrs, Format::Ari] {
-        let write = |subject: &Subject, out: &mut Vec<u8>, context: &Context| match subject {
-            Subject::Constrained(problem) => write_problem(problem, format, out, context),
-            _ => unreachable!("the reader gives no other"),
-        };
-        round_trip(subject, write, reader(format));
+        round_trip(subject, writer(format), reader(format), difference);
+    }
+}
+
+fn difference(own: &Subject, other: &Subject) -> Option<&'static str> {
+    let meaning = |subject| {
+        let mut text = Vec::new();
+        writer(Format::Ari)(subject, &mut text, &Context::new()).ok()?;
+        Some(fingerprint(str::from_utf8(&text).unwrap()))
+    };
+    own.difference(other).filter(|&part| match part {
+        "the rules" | "the equations" => {
+            meaning(own).zip(meaning(other)).is_some_and(|(own, other)| own != other)
+        }
+        _ => true,
+    })
+}
+
+fn writer(format: Format) -> impl Fn(&Subject, &mut Vec<u8>, &Context) -> Result<()> {
+    move |subject, out, context| match subject {
+        Subject::Constrained(problem) => write_problem(problem, format, out, context),
+        _ => unreachable!("the reader gives no other"),
     }
 }
 

@@ -50,7 +50,7 @@ pub fn check(input: &[u8]) {
         if let Some(text) = untidy(text) {
             in_time(Problem::new(&source(NAME, &text), &other, &question, reading));
         }
-        if let Ok(rules) = question.translate(&reference, &context(200)) {
+        if let Ok(rules) = question.translate(&reference, &context(2000)) {
             constrained::check_writing(&Subject::Constrained(rules));
         }
     }

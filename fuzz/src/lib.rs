@@ -6,6 +6,7 @@ pub mod constrained;
 pub mod functions;
 mod input;
 pub mod json;
+mod meaning;
 pub mod prolog;
 mod proofs;
 mod reading;

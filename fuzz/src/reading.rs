@@ -77,6 +77,7 @@ pub(crate) fn round_trip(
     subject: &Subject,
     write: impl Fn(&Subject, &mut Vec<u8>, &Context) -> Result<()>,
     read: impl Fn(&[u8], &Context) -> Result<Subject>,
+    difference: impl Fn(&Subject, &Subject) -> Option<&'static str>,
 ) {
     let context = &context(10_000);
     let mut text = Vec::new();
@@ -88,14 +89,14 @@ pub(crate) fn round_trip(
         _ => {}
     }
     let Some(copy) = in_time(read(&text, context)) else { return };
-    match subject.difference(&copy) {
+    match difference(subject, &copy) {
         None => {}
         // The names of the copy fit the format, so it has no such excuse.
         Some("the symbols") => {
             text.clear();
             if let Some(last) = in_time(write(&copy, &mut text, context).and_then(|()| read(&text, context)))
             {
-                assert_same(&copy, &last, "the second copy");
+                assert_eq!(difference(&copy, &last), None, "the second copy asks another question");
             }
         }
         Some(part) => panic!("writing changes {part}:\n{}", String::from_utf8_lossy(&text)),

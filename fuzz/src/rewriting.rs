@@ -16,7 +16,7 @@ pub fn check(text: &[u8], format: Format) {
             Subject::Rewriting(problem) => write_problem(problem, format, out, context),
             _ => unreachable!("the reader gives no other"),
         };
-        round_trip(&subject, write, reader(format));
+        round_trip(&subject, write, reader(format), Subject::difference);
     }
     proofs::try_some(&subject, 64, text);
 }
