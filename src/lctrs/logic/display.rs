@@ -151,7 +151,10 @@ impl Printer<'_> {
             }
             (Head::Op(Op::Negate), [only]) => Some((SUM, format!("-{}", self.within(ATOM, only)))),
             (Head::Op(Op::Multiply), _) if negated_part(term).is_some() => {
-                Some((SUM, format!("-{}", self.within(PRODUCT, &negated_part(term)?))))
+                // The sign goes with the first operand, and `-x mod 3` is not `-(x mod 3)`.
+                let positive = negated_part(term)?;
+                let least = if positive.op() == Some(Op::Multiply) { PRODUCT } else { ATOM };
+                Some((SUM, format!("-{}", self.within(least, &positive))))
             }
             (Head::Op(op @ (Op::Multiply | Op::Div | Op::Mod)), _) => joined(PRODUCT, op.name(), term),
             (Head::Op(Op::Add), [first, rest @ ..]) => {
