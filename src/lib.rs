@@ -16,6 +16,8 @@ pub mod format;
 pub mod lctrs;
 #[cfg(feature = "provers")]
 pub mod logic;
+#[cfg(feature = "provers")]
+mod math;
 pub mod nwa;
 #[cfg(feature = "provers")]
 pub mod proof;

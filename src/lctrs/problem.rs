@@ -8,7 +8,7 @@ use super::logic::{Expr, Head, Op, Signature, Sort, Symbol};
 use super::system::{Rule, System};
 use crate::context::{Error, ErrorKind, Result};
 use crate::proof::{Halt, require};
-use crate::trs::check_name;
+use crate::term::check_name;
 
 /// A logically constrained rewrite system, and what is asked of it. Clones share the data.
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::logic::{Expr, Head, Op, Printer, Signature, Sort, Symbol};
+use crate::math::graph;
 
 /// A rule or an equation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -230,13 +231,7 @@ impl System {
 
     /// For each symbol, whether it is one of these or is called from them, directly or not.
     pub(crate) fn reachable(&self, roots: impl IntoIterator<Item = Symbol>) -> Vec<bool> {
-        let (mut is_reached, mut waiting) = (vec![false; self.rules.len()], Vec::from_iter(roots));
-        while let Some(next) = waiting.pop() {
-            if !std::mem::replace(&mut is_reached[next], true) {
-                waiting.extend(self.callees(next));
-            }
-        }
-        is_reached
+        graph::reachable(self.rules.len(), roots, |symbol| self.callees(symbol))
     }
 
     /// With the rules of those symbols alone.

@@ -135,11 +135,6 @@ impl Clause {
 
     /// With its variables numbered from 0 in the order of their first occurrence.
     pub(crate) fn normalized(&self) -> Self {
-        let (mut images, mut count) = (vec![None; self.variable_bound() as usize], 0);
-        let mut rename = |variable: Variable| {
-            let next = || (Term::variable(Variable(count)), count += 1).0;
-            Some(images[variable.index()].get_or_insert_with(next).clone())
-        };
-        self.map(|atom| atom.map_variables(&mut rename))
+        self.map(Term::normalizer(self.variable_bound()))
     }
 }

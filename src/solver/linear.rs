@@ -8,6 +8,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 
 use super::z3::Solver;
+use crate::math::over_common_denominator;
 use crate::proof::{Attempt, Effort, Halt, require};
 
 /// Columns with their entries, none of which is 0.
@@ -123,8 +124,7 @@ impl<'a> Cone<'a> {
 
 /// The least multiple that has no fractions.
 fn scaled_to_integers(values: &[BigRational]) -> Vec<BigInt> {
-    let denominator = values.iter().fold(BigInt::from(1), |common, value| common.lcm(value.denom()));
-    let integers: Vec<_> = values.iter().map(|value| (value * &denominator).to_integer()).collect();
+    let (_, integers) = over_common_denominator(values.iter());
     let divisor = integers.iter().fold(BigInt::ZERO, |common, value| common.gcd(value)).max(BigInt::from(1));
     integers.into_iter().map(|value| value / &divisor).collect()
 }

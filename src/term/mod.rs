@@ -3,6 +3,7 @@
 //! Functions here recurse over the depth of a term. Every way in bounds it, by [`Term::is_within_limits`], and
 //! runs on the stack that [`on_deep_stack`](crate::proof::on_deep_stack) provides. Only dropping needs neither.
 
+mod admission;
 mod display;
 mod encoding;
 mod node;
@@ -11,6 +12,7 @@ mod signature;
 mod substitution;
 mod unification;
 
+pub(crate) use admission::{MAX_NAME_BYTES, check_limit, check_name};
 pub(crate) use node::{Head, Term, Variable};
 pub(crate) use rule::Rule;
 pub(crate) use signature::{Signature, Symbol};

@@ -207,6 +207,23 @@ impl Term {
         }
     }
 
+    /// With its variables numbered from 0 in the order of their first occurrence.
+    pub(crate) fn normalized(&self) -> Term {
+        Self::normalizer(self.variable_bound())(self)
+    }
+
+    /// Does that to terms which share their variables, all below `bound`, as it is given one after another.
+    pub(crate) fn normalizer(bound: u32) -> impl FnMut(&Term) -> Term {
+        let (mut images, mut unused) = (vec![None; bound as usize], (0..).map(Variable).map(Term::variable));
+        move |term| {
+            term.map_variables(&mut |variable| {
+                let image = &mut images[variable.index()];
+                *image = image.take().or_else(|| unused.next());
+                image.clone()
+            })
+        }
+    }
+
     /// Renames apart from the terms whose variable bound is at most `offset`.
     pub(crate) fn shifted(&self, offset: u32) -> Term {
         self.map_variables(&mut |variable| Some(Term::variable(Variable(variable.0 + offset))))

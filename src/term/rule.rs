@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Substitution, Term, Variable};
+use super::Term;
 
 /// A rule or a dependency pair.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -34,14 +34,7 @@ impl Rule {
 
     /// With its variables numbered from 0 in the order of their first occurrence.
     pub(crate) fn normalized(&self) -> Self {
-        let (mut renaming, mut count) = (Substitution::default(), 0);
-        for variable in self.sides().into_iter().flat_map(Term::variables) {
-            if renaming.get(variable).is_none() {
-                renaming.bind(variable, Term::variable(Variable(count)));
-                count += 1;
-            }
-        }
-        self.map_sides(|side| renaming.apply(side))
+        self.map_sides(Term::normalizer(self.variable_bound()))
     }
 
     /// Whether the left side is not a variable and has all variables of the right side.

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::chances::{Fraction, check_distribution, shares};
 use super::problem::{Condition, Problem, Property, Statement, Strategy, Theory};
 use crate::context::{Error, ErrorKind, Result};
-use crate::term::{Rule, Signature, Symbol, Term, Variable};
+use crate::term::{Rule, Signature, Symbol, Term, Variable, check_limit, check_name};
 
 /// A function symbol of one [`Builder`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,8 +56,8 @@ impl Builder {
             return if earlier == arity { Ok(known) } else { Err(invalid(message())) };
         }
         check_name(name)?;
-        limit(arity, Problem::MAX_ARITY, "a symbol has", "arguments")?;
-        limit(self.symbols.len() + 1, Problem::MAX_SYMBOLS, "the problem has", "symbols")?;
+        check_limit(arity, Problem::MAX_ARITY, "a symbol has", "arguments")?;
+        check_limit(self.symbols.len() + 1, Problem::MAX_SYMBOLS, "the problem has", "symbols")?;
         let symbol = SymbolId(Arc::make_mut(&mut self.statement.signature).add(name, arity).0);
         self.symbols.insert(name.into(), symbol);
         Ok(symbol)
@@ -69,7 +69,12 @@ impl Builder {
             return Ok(known);
         }
         check_name(name)?;
-        limit(self.variables.len() + 1, Problem::MAX_VARIABLES, "the problem has", "names of variables")?;
+        check_limit(
+            self.variables.len() + 1,
+            Problem::MAX_VARIABLES,
+            "the problem has",
+            "names of variables",
+        )?;
         let term = self.intern(Term::variable(Variable(self.variables.len() as u32)))?;
         self.statement.variables.push(name.into());
         self.variables.insert(name.into(), term);
@@ -87,7 +92,7 @@ impl Builder {
         let term =
             Term::apply(Symbol(symbol.0), terms.iter().map(|term| self.terms[term.0 as usize].clone()));
         check_depth(term.depth())?;
-        limit(term.size(), Term::MAX_SIZE, "a term has", "occurrences of symbols and variables")?;
+        check_limit(term.size(), Term::MAX_SIZE, "a term has", "occurrences of symbols and variables")?;
         self.intern(term)
     }
 
@@ -186,7 +191,7 @@ impl Builder {
         chances: Vec<Fraction>,
         results: &[TermId],
     ) -> Result<()> {
-        limit(results.len(), Problem::MAX_BRANCHES, "a rule has", "branches")?;
+        check_limit(results.len(), Problem::MAX_BRANCHES, "a rule has", "branches")?;
         check_distribution(&chances)?;
         let (lhs, mut rules) = (self.term(lhs)?, Vec::new());
         for &result in results {
@@ -255,31 +260,11 @@ impl Builder {
 }
 
 pub(crate) fn check_depth(depth: usize) -> Result<()> {
-    limit(depth, Problem::MAX_DEPTH, "a term has", "levels")
+    check_limit(depth, Problem::MAX_DEPTH, "a term has", "levels")
 }
 
 fn check_size(size: usize) -> Result<()> {
-    limit(size, Problem::MAX_SIZE, "the problem has", "occurrences of symbols and variables")
-}
-
-/// A character that cannot be seen would let two names look the same, or one look like two.
-pub(crate) fn check_name(name: &str) -> Result<()> {
-    limit(name.len(), Problem::MAX_NAME_BYTES, "a name has", "bytes")?;
-    let is_invisible = |c: &char| {
-        c.is_control()
-            || (c.is_whitespace() && *c != ' ')
-            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
-    };
-    match name.chars().find(is_invisible) {
-        Some(found) => Err(invalid(format!("a name holds the invisible character U+{:04X}", found as u32))),
-        None if name.is_empty() => Err(invalid("a name is empty".into())),
-        None => Ok(()),
-    }
-}
-
-pub(crate) fn limit(count: usize, most: usize, subject: &str, unit: &str) -> Result<()> {
-    let message = || format!("{subject} more than {most} {unit}, which is the limit");
-    if count <= most { Ok(()) } else { Err(Error::new(ErrorKind::InputLimit, message())) }
+    check_limit(size, Problem::MAX_SIZE, "the problem has", "occurrences of symbols and variables")
 }
 
 fn arguments(count: usize) -> String {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Problem;
 use crate::context::{Error, ErrorKind, Result};
+pub(crate) use crate::math::over_common_denominator;
 
 /// A rational number, which a certificate holds as a text such as `"2/3"`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,13 +69,4 @@ pub(super) fn check_distribution(chances: &[Fraction]) -> Result<()> {
         sum if sum.is_one() => Ok(()),
         sum => invalid(format!("the probabilities of this rule sum to {sum}, and not to 1")),
     }
-}
-
-/// The least common denominator, and the numerators over it.
-pub(crate) fn over_common_denominator<'a>(
-    numbers: impl Iterator<Item = &'a BigRational> + Clone,
-) -> (BigInt, Vec<BigInt>) {
-    let denominator = numbers.clone().fold(BigInt::one(), |common, number| common.lcm(number.denom()));
-    let numerators = numbers.map(|number| number.numer() * (&denominator / number.denom())).collect();
-    (denominator, numerators)
 }

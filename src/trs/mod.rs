@@ -13,9 +13,8 @@ pub(crate) mod testing;
 use std::sync::Arc;
 
 use crate::proof::{Conclusion, Effort, Engine, Halt, Page, require};
+pub(crate) use builder::check_depth;
 pub use builder::{Builder, RuleId, SymbolId, TermId};
-pub(crate) use builder::{check_depth, check_name, limit};
-pub(crate) use explain::recomputed;
 use kernel::{Goal, Step};
 pub(crate) use problem::{Condition, Statement};
 pub use problem::{Problem, Property, Strategy, Theory};

@@ -8,10 +8,9 @@ use num_rational::BigRational;
 use num_traits::One;
 use serde::{Deserialize, Serialize};
 
-use super::builder::check_name;
 use super::chances::{Fraction, check_distribution};
 use crate::proof::{Halt, require};
-use crate::term::{Rule, Signature, Symbol, Term};
+use crate::term::{Rule, Signature, Symbol, Term, check_name};
 
 /// How much is kept of the parts that are not understood. They are only shown.
 const UNKNOWN_PARTS: usize = 20;
@@ -168,7 +167,7 @@ impl Problem {
     /// The most names of variables.
     pub const MAX_VARIABLES: usize = 10_000;
     /// The longest name.
-    pub const MAX_NAME_BYTES: usize = 1000;
+    pub const MAX_NAME_BYTES: usize = crate::term::MAX_NAME_BYTES;
     /// The most bits in the common denominator of a rule's probabilities.
     pub const MAX_CHANCE_BITS: u64 = 1024;
     /// The most branches of a probabilistic rule.

@@ -9,8 +9,7 @@ use super::kernel::{Goal, Pair, Step};
 use super::program::IntegerModel;
 use super::search::Findings;
 use crate::lctrs::{self, Constrained};
-use crate::proof::{Engine, Page};
-use crate::trs::recomputed;
+use crate::proof::{Engine, Page, recomputed};
 pub use witness::Witness;
 pub(super) use witness::{counterexample, witness};
 

@@ -6,8 +6,7 @@ use crate::c::interface::Shape;
 use crate::c::kernel::refutation::{Divergence, Input};
 use crate::c::kernel::{Goal, Step};
 use crate::c::run::Ending;
-use crate::proof::Outcome;
-use crate::trs::recomputed;
+use crate::proof::{Outcome, recomputed};
 
 /// An input on which two C functions differ.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,8 +16,7 @@ use super::{Functions, explain};
 use crate::context::{Context, Result};
 use crate::lctrs::kernel::induction::Equation;
 use crate::lctrs::{self, search::symbolic};
-use crate::proof::{self, Attempt, Effort, Options, Outcome, Verdict, on_deep_stack};
-use crate::trs::search::accepted;
+use crate::proof::{self, Attempt, Effort, Options, Outcome, Verdict, accepted, on_deep_stack, within};
 pub(super) use testing::Findings;
 use testing::Tester;
 
@@ -124,9 +123,7 @@ fn find_divergence(tester: &Tester, effort: &Effort) -> Attempt<Step> {
             let Some(rules) = accepted(input.call_after(tester.comparison, side, steps, effort))? else {
                 continue;
             };
-            let found = lctrs::search::within(budget, effort, |effort| {
-                lctrs::search::find_recurrence(&rules, effort)
-            })?;
+            let found = within(budget, effort, |effort| lctrs::search::find_recurrence(&rules, effort))?;
             if let Some(lctrs::kernel::Step::Recurrence(recurrence)) = found.flatten() {
                 return Ok(Some(Step::Divergence(Divergence {
                     input,

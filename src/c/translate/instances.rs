@@ -4,10 +4,11 @@
 
 use foldhash::HashMap;
 use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::NodeIndex;
 use petgraph::visit::{DfsEvent, depth_first_search};
 
 use crate::c::program::{End, Function, Instruction};
+use crate::math::graph;
 use crate::proof::{Effort, Halt, require};
 
 const MAX_INSTANCES: usize = 1000;
@@ -117,17 +118,6 @@ fn calls(function: &Function) -> impl Iterator<Item = (usize, usize, usize)> {
     })
 }
 
-fn graph(count: usize, edges: impl Iterator<Item = (usize, usize)>) -> DiGraph<(), ()> {
-    let mut graph = DiGraph::new();
-    (0..count).for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(edges.map(|(from, to)| (from as u32, to as u32)));
-    graph
-}
-
-fn is_cycle(graph: &DiGraph<(), ()>, component: &[NodeIndex]) -> bool {
-    component.len() > 1 || graph.contains_edge(component[0], component[0])
-}
-
 fn roles(function: &Function) -> Vec<Role> {
     let edges = function.blocks.iter().enumerate().flat_map(|(from, block)| {
         let targets = match &block.end.1 {
@@ -138,24 +128,23 @@ fn roles(function: &Function) -> Vec<Role> {
         targets.iter().map(move |&to| (from, to))
     });
     let (graph, mut roles) =
-        (graph(function.blocks.len(), edges), vec![Role::default(); function.blocks.len()]);
+        (graph::from_edges(function.blocks.len(), edges), vec![Role::default(); function.blocks.len()]);
     depth_first_search(&graph, [NodeIndex::new(0)], |event| match event {
         DfsEvent::BackEdge(_, target) => roles[target.index()].is_loop_head = true,
         DfsEvent::CrossForwardEdge(_, target) => roles[target.index()].is_join = true,
         _ => {}
     });
-    for component in kosaraju_scc(&graph).iter().filter(|component| is_cycle(&graph, component)) {
-        component.iter().for_each(|block| roles[block.index()].is_repeated = true);
-    }
+    graph::cyclic_components(&graph).into_iter().flatten().for_each(|block| roles[block].is_repeated = true);
     roles
 }
 
 fn traits(functions: &[&Function], roles: &[Vec<Role>]) -> Vec<Traits> {
     let edges =
         functions.iter().enumerate().flat_map(|(from, own)| calls(own).map(move |call| (from, call.2)));
-    let (graph, mut traits) = (graph(functions.len(), edges), vec![Traits::default(); functions.len()]);
+    let (graph, mut traits) =
+        (graph::from_edges(functions.len(), edges), vec![Traits::default(); functions.len()]);
     for (component, members) in kosaraju_scc(&graph).iter().enumerate() {
-        let is_recursive = is_cycle(&graph, members);
+        let is_recursive = graph::has_cycle(&graph, members);
         let has_loop = is_recursive
             || roles[members[0].index()].iter().any(|role| role.is_loop_head)
             || graph.neighbors(members[0]).any(|callee| traits[callee.index()].has_loop);

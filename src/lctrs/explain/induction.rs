@@ -5,8 +5,7 @@ use crate::lctrs::kernel::induction::execution::{Duty, Move, Obligation, obligat
 use crate::lctrs::kernel::induction::plan::{Plan, Point, Role};
 use crate::lctrs::kernel::induction::{Equation, Lemmas, filled};
 use crate::lctrs::logic::{Expr, Op, Signature};
-use crate::proof::Page;
-use crate::trs::recomputed;
+use crate::proof::{Page, recomputed};
 
 pub(super) fn describe(goal: &Equation, page: &mut Page) {
     let signature = &*goal.system.signature;

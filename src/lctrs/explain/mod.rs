@@ -9,8 +9,7 @@ use super::kernel::{Goal, Step, confluence};
 use super::logic::{Expr, Op, Signature, Sort, Value};
 use super::problem::Statement;
 use super::system::Rule;
-use crate::proof::Page;
-use crate::trs::recomputed;
+use crate::proof::{Page, recomputed};
 
 const KOP_NISHIDA: &str = "Kop, Nishida: Term Rewriting with Logical Constraints, 2013";
 

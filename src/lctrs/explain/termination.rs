@@ -7,8 +7,7 @@ use crate::lctrs::kernel::termination::{ByLocation, Step, Transitions, ends};
 use crate::lctrs::logic::{Expr, Op, Symbol};
 use crate::lctrs::problem::Statement;
 use crate::lctrs::system::Rule;
-use crate::proof::Page;
-use crate::trs::recomputed;
+use crate::proof::{Page, recomputed};
 
 const KOP: &str = "Kop: Termination of LCTRSs, 2013";
 const MAX_SHOWN_STRIDES: usize = 50;

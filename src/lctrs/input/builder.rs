@@ -7,7 +7,7 @@ use crate::context::{Error, ErrorKind, Result};
 use crate::lctrs::logic::Sort;
 use crate::lctrs::{Problem, Property};
 use crate::proof::on_deep_stack;
-use crate::trs::{check_name, limit};
+use crate::term::{check_limit, check_name};
 
 /// A term of one [`Builder`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -133,8 +133,8 @@ impl Builder {
 
     pub(crate) fn announce(&mut self, name: &str, sorts: Option<Vec<SortName>>, place: Place) -> Result<()> {
         check_name(name)?;
-        limit(self.symbols.len() + 1, Problem::MAX_NAMES, "the problem has", "declarations")?;
-        limit(sorts.as_ref().map_or(0, Vec::len), Problem::MAX_DEPTH, "a symbol has", "arguments")?;
+        check_limit(self.symbols.len() + 1, Problem::MAX_NAMES, "the problem has", "declarations")?;
+        check_limit(sorts.as_ref().map_or(0, Vec::len), Problem::MAX_DEPTH, "a symbol has", "arguments")?;
         self.symbols.push((name.into(), sorts, place));
         Ok(())
     }
@@ -152,8 +152,13 @@ impl Builder {
         let below = arguments.iter().map(|&argument| self.syntax(argument)).collect::<Result<Vec<_>>>()?;
         let depth = 1 + below.iter().map(|own| own.depth).max().unwrap_or(0);
         let size = 1 + below.iter().map(|own| own.size).sum::<usize>();
-        limit(depth, Problem::MAX_DEPTH, "a term has", "levels")?;
-        limit(size.max(self.terms.len() + 1), Problem::MAX_SIZE, "the problem has", "occurrences of names")?;
+        check_limit(depth, Problem::MAX_DEPTH, "a term has", "levels")?;
+        check_limit(
+            size.max(self.terms.len() + 1),
+            Problem::MAX_SIZE,
+            "the problem has",
+            "occurrences of names",
+        )?;
         self.terms.push(Syntax { name: name.into(), arguments, place, sort: None, depth, size });
         Ok(TermId(self.terms.len() as u32 - 1))
     }
@@ -167,7 +172,7 @@ impl Builder {
 
     /// For a reader that has gone deeper than any term may.
     pub(crate) fn refuse_depth(&self) -> Result<TermId> {
-        limit(usize::MAX, Problem::MAX_DEPTH, "a term has", "levels").map(|()| TermId(0))
+        check_limit(usize::MAX, Problem::MAX_DEPTH, "a term has", "levels").map(|()| TermId(0))
     }
 
     /// A copy of a definition's body, with arguments in place of its parameters.
@@ -206,7 +211,7 @@ impl Builder {
     pub(crate) fn add(&mut self, draft: Draft, is_equation: bool) -> Result<()> {
         let sizes = draft.sides.into_iter().chain(draft.guard).map(|term| Ok(self.syntax(term)?.size));
         let size = self.size + sizes.sum::<Result<usize>>()?;
-        limit(size, Problem::MAX_SIZE, "the problem has", "occurrences of names")?;
+        check_limit(size, Problem::MAX_SIZE, "the problem has", "occurrences of names")?;
         self.size = size;
         if is_equation { &mut self.equations } else { &mut self.rules }.push(draft);
         Ok(())

@@ -1,6 +1,6 @@
 //! Confluence and sufficient completeness: the kernel's criteria, and Z3's models as counterexamples.
 
-use super::{Proposal, Technique, disproof, if_accepted, within};
+use super::{Proposal, Technique, disproof, if_accepted};
 use crate::lctrs::Property;
 use crate::lctrs::kernel::counterexample::{Peak, Stuck};
 use crate::lctrs::kernel::coverage::{parameters, some_rule_applies};
@@ -8,8 +8,7 @@ use crate::lctrs::kernel::smt::{Answer, Arithmetic, Smt};
 use crate::lctrs::kernel::{Step, evaluation};
 use crate::lctrs::logic::{Expr, Signature};
 use crate::lctrs::problem::Statement;
-use crate::proof::{Attempt, Effort};
-use crate::trs::search::accepted;
+use crate::proof::{Attempt, Effort, accepted, within};
 
 const MODELS_PER_OVERLAP: usize = 4;
 /// A reduct may have no value.

@@ -42,7 +42,8 @@ fn is_heavy(formula: &Expr) -> bool {
         || formula.subterms().any(|part| matches!(part.op(), Some(Op::Forall(_))) || is_product(part))
 }
 
-fn is_product(term: &Expr) -> bool {
+/// Whether it multiplies two terms that are not numbers.
+pub(super) fn is_product(term: &Expr) -> bool {
     term.op() == Some(Op::Multiply)
         && term.arguments().iter().filter(|factor| factor.as_integer().is_none()).count() > 1
 }

@@ -11,8 +11,7 @@ mod testing;
 use super::kernel::{self, Goal, Step};
 use super::problem::Statement;
 use super::{Constrained, Property};
-use crate::proof::{Attempt, Effort, Halt};
-use crate::trs::search::accepted;
+use crate::proof::{Attempt, Effort, accepted};
 pub(crate) use termination::find_recurrence;
 
 type Technique = crate::proof::Technique<Constrained>;
@@ -40,18 +39,6 @@ pub(crate) fn equivalence_provers() -> Vec<Technique> {
 fn if_accepted(goal: &Goal, step: Step, effort: &Effort) -> Attempt<Proposal> {
     let Goal::Input(_) = goal else { return Ok(None) };
     Ok(accepted(kernel::apply(goal, &step, effort))?.map(|_| Proposal::simplify(step)))
-}
-
-/// Tries a check on the kernel with a part of the budget. `None` if that is too little, or the kernel refuses.
-pub(crate) fn within<T>(
-    units: u64,
-    effort: &Effort,
-    check: impl FnOnce(&Effort) -> Result<T, Halt>,
-) -> Attempt<T> {
-    match effort.part(units, check) {
-        Err(Halt::Spent) => effort.check().map(|()| None),
-        result => accepted(result),
-    }
 }
 
 fn disproof(

@@ -3,9 +3,8 @@
 use super::{goal, notation};
 use crate::logic::kernel::recurrence::{Family, Recurrence, Role};
 use crate::logic::kernel::{Program, resolution};
-use crate::proof::Page;
+use crate::proof::{Page, recomputed};
 use crate::term::{Signature, Term, Variable};
-use crate::trs::recomputed;
 
 /// The goals that a line shows, and the greatest size of one.
 const SHOWN_GOALS: usize = 4;

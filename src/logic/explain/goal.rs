@@ -4,8 +4,8 @@ use super::notation;
 use crate::logic::Statement;
 use crate::logic::kernel::calls::{Call, ModedProgram};
 use crate::logic::kernel::{Calls, Goal, Program};
-use crate::proof::{Engine, Halt, Page};
-use crate::trs::{Termination, recomputed};
+use crate::proof::{Engine, Halt, Page, recomputed};
+use crate::trs::Termination;
 
 pub(crate) fn describe(goal: &Goal, page: &mut Page) {
     match goal {

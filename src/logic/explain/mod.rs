@@ -6,8 +6,8 @@ mod notation;
 mod proofs;
 
 use super::kernel::{Goal, Program, Step};
-use crate::proof::{Engine, Page};
-use crate::trs::{Termination, recomputed};
+use crate::proof::{Engine, Page, recomputed};
+use crate::trs::Termination;
 pub(super) use goal::describe;
 
 pub(super) fn explain(goal: &Goal, step: &Step, subgoals: &[&Goal], page: &mut Page) {

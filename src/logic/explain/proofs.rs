@@ -6,9 +6,8 @@ use crate::logic::kernel::modes::{Flow, Modes};
 use crate::logic::kernel::norms::Ranking;
 use crate::logic::kernel::specialisation::specialise;
 use crate::logic::kernel::{Calls, Program};
-use crate::proof::Page;
+use crate::proof::{Page, recomputed};
 use crate::term::{Term, Variable};
-use crate::trs::recomputed;
 
 pub(super) fn entry(program: &Program, page: &mut Page) {
     page.title = "The definite program".into();

@@ -5,9 +5,8 @@
 use crate::logic::Clause;
 use crate::logic::kernel::Program;
 use crate::logic::kernel::recurrence::{Family, Recurrence, Role, Towers};
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::term::{Substitution, Symbol, Term, Variable, unify};
-use crate::trs::search::accepted;
 
 /// How far below a predicate a counter is looked for.
 const MAX_COUNTER_DEPTH: usize = 3;

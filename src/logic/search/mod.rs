@@ -12,8 +12,8 @@ use std::borrow::Cow;
 use super::Logic;
 use super::kernel::recurrence::Recurrence;
 use super::kernel::{self, Calls, Goal, Program, Step, resolution};
-use crate::proof::{Attempt, Effort};
-use crate::trs::{self, search::accepted};
+use crate::proof::{Attempt, Effort, accepted};
+use crate::trs::{self};
 use modes::Dropping;
 use ranking::Norm;
 

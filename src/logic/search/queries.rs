@@ -9,9 +9,8 @@ use crate::logic::Clause;
 use crate::logic::kernel::program::predicate;
 use crate::logic::kernel::recurrence::{Family, Recurrence, Role};
 use crate::logic::kernel::{Program, resolution};
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::term::{Substitution, Term, Variable};
-use crate::trs::search::accepted;
 
 const MAX_QUERIES: usize = 5000;
 const MAX_STEPS: usize = 500;
@@ -86,7 +85,7 @@ fn run(program: &Program, query: &Term, effort: &Effort) -> Attempt<Recurrence> 
             let is_ancestor = earlier.body.len() <= fewest;
             fewest = fewest.min(earlier.body.len());
             if is_ancestor && Substitution::matching(goal, &earlier.body[0]).is_some() {
-                let pattern = Clause { head: earlier.body[0].clone(), body: Vec::new() }.normalized().head;
+                let pattern = earlier.body[0].normalized();
                 let roles = vec![Role::Unbound; pattern.variable_bound() as usize];
                 let (family, turns) = (Family { pattern, roles, towers: None }, vec![path[index..].to_vec()]);
                 let step =

@@ -7,10 +7,9 @@ use super::relations;
 use crate::logic::kernel::Calls;
 use crate::logic::kernel::modes::Flow;
 use crate::logic::kernel::norms::Ranking;
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::solver::linear::{Cone, Row};
 use crate::term::Term;
-use crate::trs::search::accepted;
 
 /// What may be spent on making a step shorter to read.
 const PRUNING_WORK: u64 = 50_000;

@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use crate::logic::kernel::calls::{Calls, ModedProgram, components};
 use crate::logic::kernel::norms::Ranking;
 use crate::logic::kernel::polyhedra::{Vector, dot, generators, negated, unit};
-use crate::proof::{Effort, Halt};
-use crate::trs::search::accepted;
+use crate::proof::{Effort, Halt, accepted};
 
 const ROUNDS: usize = 4;
 

@@ -14,9 +14,8 @@ use crate::logic::kernel::calls::components;
 use crate::logic::kernel::program::predicate;
 use crate::logic::kernel::recurrence::Recurrence;
 use crate::logic::kernel::{Program, resolution};
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::term::Symbol;
-use crate::trs::search::accepted;
 
 const MAX_CLAUSE_SIZE: usize = 400;
 /// Of all clauses and paths that are kept.

@@ -17,7 +17,7 @@ use super::{
 use crate::context::{Context, Error, ErrorKind, Result};
 use agenda::{Agenda, Assignment, Progress};
 use technique::Search;
-pub(crate) use technique::{Attempt, Proposal, Technique};
+pub(crate) use technique::{Proposal, Technique};
 use tree::ROOT;
 
 /// Searches until there is a verdict, every technique has given up, or the deadline passes.

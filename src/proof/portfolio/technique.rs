@@ -2,10 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::proof::{Effort, Engine, Halt};
-
-/// `Ok(None)` means that no budget would help on this goal, and [`Halt::Spent`] that a larger one might.
-pub(crate) type Attempt<T> = Result<Option<T>, Halt>;
+use crate::proof::{Attempt, Effort, Engine};
 
 type Prover<E> = dyn Fn(&<E as Engine>::Goal, &Effort) -> Attempt<Proposal<E>> + Send + Sync;
 type Disprover<E> = dyn Fn(&<E as Engine>::Goal, &<E as Engine>::Problem, &Effort) -> Attempt<<E as Engine>::Step>

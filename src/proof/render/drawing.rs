@@ -4,8 +4,10 @@ use std::f64::consts::TAU;
 use std::fmt::{self, Display, Write};
 
 use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::NodeIndex;
 use quick_xml::escape::escape;
+
+use crate::math::graph::{self, Graph};
 
 const NODE_RADIUS: f64 = 14.0;
 /// Between neighbours on a ring.
@@ -66,9 +68,7 @@ pub(super) fn draw(labels: &[String], edges: &[(usize, usize)], svg: &mut String
 
 /// Gives the nodes and the size of the drawing.
 fn lay_out(count: usize, edges: &[(usize, usize)]) -> (Vec<Node>, Point) {
-    let mut graph = DiGraph::<(), ()>::new();
-    (0..count).for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(edges.iter().map(|&(from, to)| (from as u32, to as u32)));
+    let graph = graph::from_edges(count, edges.iter().copied());
     let rows = rows(&graph);
     let radius = |ring: &[_]| {
         if ring.len() == 1 { 0.0 } else { SPACING / 2.0 / (TAU / 2.0 / ring.len() as f64).sin() }
@@ -83,7 +83,7 @@ fn lay_out(count: usize, edges: &[(usize, usize)]) -> (Vec<Node>, Point) {
             let middle = Point(left + extent(ring) / 2.0, top + height / 2.0);
             for (place, &node) in ring.iter().enumerate() {
                 let outwards = TAU * place as f64 / ring.len() as f64;
-                let is_cyclic = ring.len() > 1 || graph.contains_edge(node, node);
+                let is_cyclic = graph::has_cycle(&graph, ring);
                 nodes[node.index()] =
                     Node { centre: middle.moved(outwards, radius(ring)), outwards, is_cyclic };
             }
@@ -95,7 +95,7 @@ fn lay_out(count: usize, edges: &[(usize, usize)]) -> (Vec<Node>, Point) {
 }
 
 /// The components, each in the row below the lowest one that has an edge to it.
-fn rows(graph: &DiGraph<(), ()>) -> Vec<Vec<Vec<NodeIndex>>> {
+fn rows(graph: &Graph) -> Vec<Vec<Vec<NodeIndex>>> {
     let (mut rows, mut levels) = (Vec::<Vec<_>>::new(), vec![0; graph.node_count()]);
     for mut component in kosaraju_scc(graph).into_iter().rev() {
         let level = component.iter().map(|node| levels[node.index()]).max().unwrap_or(0);

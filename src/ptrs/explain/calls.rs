@@ -2,11 +2,11 @@
 
 use super::notation;
 use super::rules::source;
-use crate::proof::{Block, Conclusion, Engine, Page};
+use crate::proof::{Block, Conclusion, Engine, Page, recomputed};
 use crate::ptrs::kernel::calls::transform::{Transformation, replacements};
 use crate::ptrs::kernel::calls::{CallProblem, Caller, Step, graph, measure};
 use crate::ptrs::kernel::{Claim, Goal};
-use crate::trs::{self, Termination, recomputed};
+use crate::trs::{self, Termination};
 
 const MAX_DRAWN_CALLERS: usize = 24;
 

@@ -1,11 +1,10 @@
 //! The English for steps on the rules as a whole.
 
 use super::notation;
-use crate::proof::Page;
+use crate::proof::{Page, recomputed};
 use crate::ptrs::kernel::interpretation::Interpretation;
 use crate::ptrs::kernel::rules::{Step, descent};
 use crate::ptrs::kernel::{Claim, System};
-use crate::trs::recomputed;
 
 pub(super) const FOR_AST: &str = "Kassing, Giesl: The Annotated Dependency Pair Framework for Almost-Sure \
     Termination of Probabilistic Term Rewriting, 2024";

@@ -3,11 +3,11 @@
 use num_traits::{One, Signed};
 
 use super::notation;
-use crate::proof::{Block, Page};
+use crate::proof::{Block, Page, recomputed};
 use crate::ptrs::kernel::System;
 use crate::ptrs::kernel::walks::{Counting, Node, Occurrence, Replay, Setting, Visit, Walk, check};
 use crate::term::Signature;
-use crate::trs::{Statement, Strategy, recomputed};
+use crate::trs::{Statement, Strategy};
 
 pub(super) fn explain(problem: &Statement, walk: &Walk, page: &mut Page) {
     let (replays, approach) = recomputed(|effort| check(problem, walk, effort));

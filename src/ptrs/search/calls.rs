@@ -1,12 +1,11 @@
 //! Searches for steps on callers, apart from interpretations.
 
 use super::{Proposal, Technique, on_calls, weights};
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::ptrs::kernel::Claim;
 use crate::ptrs::kernel::calls::transform::{self, Site, Transformation};
 use crate::ptrs::kernel::calls::{CallProblem, Caller, Step, graph};
 use crate::term::{Substitution, Term};
-use crate::trs::search::accepted;
 
 const MAX_CALLERS: usize = 60;
 const MAX_BRANCHES: usize = 32;

@@ -7,13 +7,13 @@ use foldhash::HashMap;
 use num_rational::BigRational;
 
 use super::{Proposal, Technique, on_calls, on_rules};
+use crate::math::over_common_denominator;
 use crate::proof::{Attempt, Effort, Halt};
 use crate::ptrs::kernel::calls::{self, CallProblem};
 use crate::ptrs::kernel::interpretation::{Factor, Interpretation};
 use crate::ptrs::kernel::{Claim, RandomRule, System, rules};
 use crate::solver::sat::{Binary, Bit, Sat};
 use crate::term::{Head, Rule, Signature, Symbol, Term};
-use crate::trs::chances::over_common_denominator;
 use crate::trs::kernel::pairs::Rewriting;
 use crate::trs::search::needed_rules;
 

@@ -10,7 +10,9 @@ use std::borrow::Cow;
 
 use super::Probabilistic;
 use super::kernel::calls::CallProblem;
+use super::kernel::calls::entry::call_graph;
 use super::kernel::{self, Claim, Goal, Step, System};
+use crate::math::graph;
 use crate::proof::{Attempt, Effort};
 use crate::trs;
 
@@ -60,6 +62,15 @@ fn pairs_of_calls<'a>(goal: &'a Goal, effort: &Effort) -> Attempt<Cow<'a, trs::k
         }
         _ => Ok(None),
     }
+}
+
+/// For each symbol on a cycle of the call graph, its component.
+fn recursive_components(system: &System) -> Vec<Option<usize>> {
+    let mut numbers = vec![None; system.signature.len()];
+    for (number, symbols) in graph::cyclic_components(&call_graph(system)).into_iter().enumerate() {
+        symbols.into_iter().for_each(|symbol| numbers[symbol] = Some(number));
+    }
+    numbers
 }
 
 fn on_rules(

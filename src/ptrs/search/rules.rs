@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{Proposal, Technique, on_rules, weights};
-use crate::proof::{Attempt, Effort};
+use super::{Proposal, Technique, on_rules, recursive_components, weights};
+use crate::proof::{Attempt, Effort, accepted};
 use crate::ptrs::kernel::calls::entry;
 use crate::ptrs::kernel::rules::{Step, may_enlarge, strategies_agree, without_idling};
 use crate::ptrs::kernel::{Claim, System};
 use crate::term::Rule;
-use crate::trs::search::accepted;
 
 pub(super) fn techniques() -> Vec<Technique> {
     vec![
@@ -47,10 +46,7 @@ fn forget_chances(system: &System, _: &Effort) -> Attempt<Proposal> {
 
 /// Makes weak the recursive branches of each rule that has another.
 fn weaken_recursion(system: &System, _: &Effort) -> Attempt<Proposal> {
-    let mut components = vec![None; system.signature.len()];
-    for (index, component) in entry::recursive_components(system).into_iter().enumerate() {
-        component.iter().for_each(|symbol| components[symbol.index()] = Some(index));
-    }
+    let components = recursive_components(system);
     let is_recursive = |rule: &Rule| {
         let own = rule.lhs.symbol().and_then(|root| components[root.index()]);
         own.is_some() && rule.rhs.symbols().any(|symbol| components[symbol.index()] == own)

@@ -6,13 +6,12 @@ use num_rational::BigRational;
 use num_traits::{One, Zero};
 
 use super::Proposal;
-use crate::proof::{Attempt, Effort};
+use crate::math::over_common_denominator;
+use crate::proof::{Attempt, Effort, accepted};
 use crate::ptrs::kernel::calls::{self, CallProblem, measure};
 use crate::ptrs::kernel::interpretation::Interpretation;
 use crate::ptrs::kernel::{Goal, System, rules};
 use crate::solver::linear::{Cone, Row};
-use crate::trs::chances::over_common_denominator;
-use crate::trs::search::accepted;
 
 /// The solver adds entries up in 64 bits.
 const MAX_ENTRY: u64 = 1 << 44;

@@ -9,8 +9,7 @@ mod transformations;
 mod variants;
 
 use super::kernel::{Goal, Step};
-use crate::context::Context;
-use crate::proof::{Effort, Halt, Page};
+use crate::proof::Page;
 pub(super) use goal::describe;
 
 pub(super) fn explain(goal: &Goal, step: &Step, subgoals: &[&Goal], page: &mut Page) {
@@ -23,9 +22,4 @@ pub(super) fn explain(goal: &Goal, step: &Step, subgoals: &[&Goal], page: &mut P
         Step::Nontermination(step) => nontermination::explain(goal, step, page),
         Step::Variants(step) => variants::explain(goal, step, page),
     }
-}
-
-/// Repeats a part of a check that the kernel has finished before, to show what it found.
-pub(crate) fn recomputed<T>(work: impl FnOnce(&Effort) -> Result<T, Halt>) -> T {
-    work(&Effort::unlimited(&Context::new())).expect("the kernel has accepted the step")
 }

@@ -9,7 +9,7 @@ mod variants;
 
 use super::kernel::{Goal, PairProblem, Step, System, entry};
 use super::{Statement, Strategy, Termination};
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort};
 use crate::term::Rule;
 pub(crate) use nontermination::semiunification::semiunify;
 pub(crate) use orders::usable::needed_rules;
@@ -45,14 +45,6 @@ fn enter(goal: &Goal, _: &Effort) -> Attempt<Proposal> {
 /// Whether the problem has a strategy for which some techniques work on the problem itself.
 fn is_restricted(problem: &Statement) -> bool {
     problem.strategy == Strategy::Outermost || !problem.frozen.is_empty()
-}
-
-/// For a search that tries a step out on the kernel, where a refusal is no fault.
-pub(crate) fn accepted<T>(result: Result<T, Halt>) -> Attempt<T> {
-    match result {
-        Err(Halt::Refused(_)) => Ok(None),
-        other => other.map(Some),
-    }
 }
 
 /// A search on systems whose rules are proper.

@@ -7,12 +7,13 @@
 use std::sync::Arc;
 
 use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
+use petgraph::graph::NodeIndex;
 use petgraph::visit::{Dfs, DfsEvent, Walker, depth_first_search};
 
 use super::Equation;
 use crate::lctrs::logic::{Expr, Sort, Symbol};
 use crate::lctrs::system::{System, distinct_name};
+use crate::math::graph::{self, Graph};
 use crate::proof::{Effort, Halt, require};
 
 const MAX_POINTS: usize = 1000;
@@ -36,21 +37,17 @@ pub(crate) struct Plan {
     pub(crate) points: Vec<Point>,
 }
 
-fn graph(system: &System, edges: impl Iterator<Item = (Symbol, Symbol)>) -> DiGraph<(), ()> {
-    let mut graph = DiGraph::new();
-    system.rules.iter().for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(edges.map(|(from, to)| (from as u32, to as u32)));
-    graph
-}
-
-fn call_graph(system: &System) -> DiGraph<(), ()> {
-    graph(system, (0..system.rules.len()).flat_map(|from| system.callees(from).map(move |to| (from, to))))
+fn call_graph(system: &System) -> Graph {
+    graph::from_edges(
+        system.rules.len(),
+        (0..system.rules.len()).flat_map(|from| system.callees(from).map(move |to| (from, to))),
+    )
 }
 
 /// The targets of the edges that close a cycle, in a search from the roots.
-fn cuts(graph: &DiGraph<(), ()>, roots: impl Iterator<Item = Symbol>) -> Vec<bool> {
+fn cuts(graph: &Graph, roots: impl Iterator<Item = Symbol>) -> Vec<bool> {
     let mut is_cut = vec![false; graph.node_count()];
-    depth_first_search(graph, roots.map(petgraph::graph::NodeIndex::new), |event| {
+    depth_first_search(graph, roots.map(NodeIndex::new), |event| {
         if let DfsEvent::BackEdge(_, target) = event {
             is_cut[target.index()] = true;
         }
@@ -94,15 +91,16 @@ impl Plan {
                 is_recursive[callee] |= components[callee] == components[caller];
             }
         }
-        let tails = graph(system, tail_calls.into_iter().filter(|&(_, callee)| !is_recursive[callee]));
+        let tails = graph::from_edges(
+            system.rules.len(),
+            tail_calls.into_iter().filter(|&(_, callee)| !is_recursive[callee]),
+        );
         let frames = || (0..count).filter(|&symbol| is_waited_for[symbol] && may_recur[symbol]);
         let (is_loop_head, mut points) = (cuts(&tails, frames()), Vec::new());
         for frame in frames() {
             effort.spend(tails.edge_count() + count)?;
-            let mut heads: Vec<_> = Dfs::new(&tails, petgraph::graph::NodeIndex::new(frame))
-                .iter(&tails)
-                .map(|node| node.index())
-                .collect();
+            let mut heads: Vec<_> =
+                Dfs::new(&tails, NodeIndex::new(frame)).iter(&tails).map(|node| node.index()).collect();
             heads.sort_unstable();
             let loops = heads.into_iter().filter(|&head| is_loop_head[head]).map(Role::Loop);
             let roles =

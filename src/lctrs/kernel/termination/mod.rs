@@ -6,14 +6,13 @@ pub(crate) mod recurrence;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use serde::{Deserialize, Serialize};
 
 use super::simplification::chained;
 use super::smt::{Arithmetic, Smt};
 use crate::lctrs::logic::{Declaration, Expr, Op, Signature, Sort, Symbol};
 use crate::lctrs::system::Rule;
+use crate::math::graph::{self, Graph};
 use crate::proof::{Effort, Halt, require};
 
 const MAX_UNROLLED: usize = 2000;
@@ -77,13 +76,8 @@ impl Transitions {
 
     /// Those with a cycle, in the order of their first rules.
     pub(crate) fn components(&self) -> Vec<Self> {
-        let graph = DiGraph::<(), ()>::from_edges(
-            self.rules.iter().map(ends).map(|[from, to]| (from as u32, to as u32)),
-        );
-        let mut numbers = vec![0; graph.node_count()];
-        for (number, nodes) in kosaraju_scc(&graph).iter().enumerate() {
-            nodes.iter().for_each(|node| numbers[node.index()] = number);
-        }
+        let graph = Graph::from_edges(self.rules.iter().map(ends).map(|[from, to]| (from as u32, to as u32)));
+        let numbers = graph::component_numbers(&graph);
         let (mut components, mut places) = (Vec::<Self>::new(), BTreeMap::new());
         for rule in &self.rules {
             let [from, to] = ends(rule).map(|location| numbers[location]);

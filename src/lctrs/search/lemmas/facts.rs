@@ -12,6 +12,7 @@ use crate::lctrs::kernel::evaluation::{Evaluator, if_any};
 use crate::lctrs::kernel::induction::Equation;
 use crate::lctrs::kernel::induction::plan::{Plan, Point, Role};
 use crate::lctrs::logic::{Expr, Op, Sort, Symbol, Value};
+use crate::lctrs::search::houdini::is_product;
 use crate::lctrs::search::inputs::constants;
 use crate::lctrs::system::{Rule, System};
 use crate::proof::{Attempt, Effort, Halt};
@@ -60,10 +61,6 @@ impl Guesser<'_> {
         {
             own.extend(global.iter().filter(|_| !functions(point.frame).is_empty()).cloned());
         }
-        let is_product = |part: &Expr| {
-            part.op() == Some(Op::Multiply)
-                && part.arguments().iter().filter(|own| own.as_integer().is_none()).count() > 1
-        };
         let is_new =
             !self.has_polynomials || Expr::distinct_subterms(candidates.iter().flatten()).any(is_product);
         Ok(is_new.then_some(candidates))

@@ -12,7 +12,7 @@ mod table;
 use std::collections::BTreeSet;
 
 use super::houdini::{Clause, Houdini};
-use super::{Proposal, Technique, termination, within};
+use super::{Proposal, Technique, termination};
 use crate::lctrs::kernel::coverage::functions;
 use crate::lctrs::kernel::induction::execution::obligations;
 use crate::lctrs::kernel::induction::plan::{Plan, cycle_cuts};
@@ -21,8 +21,7 @@ use crate::lctrs::kernel::smt::{Arithmetic, Smt};
 use crate::lctrs::kernel::{Goal, Step};
 use crate::lctrs::logic::{Expr, Symbol};
 use crate::lctrs::system::{Rule, System};
-use crate::proof::{Attempt, Effort, Halt};
-use crate::trs::search::accepted;
+use crate::proof::{Attempt, Effort, Halt, accepted, within};
 use facts::Guesser;
 
 const MAX_PATIENCE: u64 = 1_000_000;

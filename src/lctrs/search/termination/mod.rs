@@ -9,8 +9,7 @@ mod recurrence;
 use super::{Proposal, Technique};
 use crate::lctrs::kernel::Goal;
 use crate::lctrs::kernel::termination::{self, Step, Transitions};
-use crate::proof::{Attempt, Effort, Halt};
-use crate::trs::search::accepted;
+use crate::proof::{Attempt, Effort, Halt, accepted};
 pub(crate) use recurrence::find as find_recurrence;
 
 const MAX_UNROLLED_RULES: usize = 24;

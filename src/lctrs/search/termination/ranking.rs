@@ -13,8 +13,8 @@ use crate::lctrs::kernel::coverage::parameters;
 use crate::lctrs::kernel::smt::{Answer, Arithmetic, Smt};
 use crate::lctrs::kernel::termination::{ByLocation, Step, Transitions, before_and_after, ends};
 use crate::lctrs::logic::{Expr, Head, Op, Polynomial, Sort, Symbol};
+use crate::math::over_common_denominator;
 use crate::proof::{Attempt, Effort, Halt};
-use crate::trs::chances::over_common_denominator;
 
 const PATIENCE: u64 = 300_000;
 

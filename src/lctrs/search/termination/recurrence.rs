@@ -13,8 +13,7 @@ use crate::lctrs::logic::{Expr, Symbol};
 use crate::lctrs::problem::Statement;
 use crate::lctrs::search::analyses::literals;
 use crate::lctrs::system::Rule;
-use crate::proof::{Attempt, Effort, Halt};
-use crate::trs::search::accepted;
+use crate::proof::{Attempt, Effort, Halt, accepted};
 
 /// The longest cycle, how many are tried, and the longest stem.
 const PASSES: [(usize, usize, usize); 4] = [(1, 100, 6), (3, 150, 12), (6, 500, 30), (12, 1500, 110)];

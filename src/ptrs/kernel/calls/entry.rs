@@ -8,14 +8,12 @@
 //! steps end almost surely, what is left is AST terms under lower symbols and marks that never fire, and so AST by
 //! induction. So only the marks of one component at a time must never be copied.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
-
 use super::{CallProblem, Caller};
+use crate::math::graph::{self, Graph};
 use crate::proof::{Effort, Halt, require};
 use crate::ptrs::kernel::flow::Flow;
 use crate::ptrs::kernel::{Claim, System};
-use crate::term::{Symbol, Term};
+use crate::term::Term;
 use crate::trs::kernel::pairs::dependency::Marking;
 
 const MAX_CALLS_SIZE: usize = 2 * Term::MAX_SIZE;
@@ -37,10 +35,10 @@ pub(crate) fn problems(system: &System, effort: &Effort) -> Result<Vec<CallProbl
         return Ok(vec![blank.with_callers(callers(system, &marking, &system.defined()))]);
     }
     let mut problems = Vec::new();
-    for component in recursive_components(system) {
+    for component in graph::cyclic_components(&call_graph(system)) {
         effort.spend(size + system.signature.len() / 16)?;
         let mut is_marked = vec![false; system.signature.len()];
-        component.iter().for_each(|symbol| is_marked[symbol.index()] = true);
+        component.iter().for_each(|&symbol| is_marked[symbol] = true);
         let flow = Flow::of(system, &is_marked, effort)?;
         require!(!flow.copies_marks, "a rule may copy a recursive call");
         let problem = blank.with_callers(callers(system, &marking, &is_marked));
@@ -64,22 +62,10 @@ fn callers(system: &System, marking: &Marking, is_marked: &[bool]) -> Vec<Caller
 }
 
 /// An edge leads from the root of each left side to each symbol of its branches.
-pub(crate) fn call_graph(system: &System) -> DiGraph<(), ()> {
-    let mut graph = DiGraph::new();
-    system.signature.symbols().for_each(|_| _ = graph.add_node(()));
-    for rule in system.plain() {
+pub(crate) fn call_graph(system: &System) -> Graph {
+    let edges = system.rules.iter().flat_map(|rule| {
         let root = rule.lhs.symbol().expect("the rule is proper");
-        graph.extend_with_edges(rule.rhs.symbols().map(|symbol| (root.0, symbol.0)));
-    }
-    graph
-}
-
-/// Those with a cycle, each sorted, in the order of their first symbols.
-pub(crate) fn recursive_components(system: &System) -> Vec<Vec<Symbol>> {
-    let graph = call_graph(system);
-    let mut components = kosaraju_scc(&graph);
-    components.retain(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
-    components.iter_mut().for_each(|nodes| nodes.sort_unstable());
-    components.sort_unstable();
-    components.iter().map(|nodes| nodes.iter().map(|node| Symbol(node.index() as u32)).collect()).collect()
+        rule.results().flat_map(Term::symbols).map(move |symbol| (root.index(), symbol.index()))
+    });
+    graph::from_edges(system.signature.len(), edges)
 }

@@ -4,11 +4,11 @@
 //! most a multiple of its predecessors' and of the start term's size, so only cycles of callers that count matter. But
 //! the terms with which a cycle is entered may have any distribution, so all that leads to it stays, without counting.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::NodeIndex;
 use petgraph::visit::{Dfs, Reversed, Walker};
 
 use super::{CallProblem, Caller};
+use crate::math::graph;
 use crate::proof::{Effort, Halt, require};
 use crate::ptrs::kernel::Claim;
 use crate::trs::kernel::pairs::graph::Graph;
@@ -38,34 +38,29 @@ pub(crate) fn successors(problem: &CallProblem, effort: &Effort) -> Result<Vec<V
 }
 
 pub(crate) fn split(problem: &CallProblem, effort: &Effort) -> Result<Vec<CallProblem>, Halt> {
-    let (successors, mut whole) = (successors(problem, effort)?, DiGraph::<(), ()>::new());
-    problem.callers.iter().for_each(|_| _ = whole.add_node(()));
-    for (from, calls) in successors.iter().enumerate() {
-        whole.extend_with_edges(calls.iter().flatten().map(|&to| (from as u32, to as u32)));
-    }
-    let counting = whole.filter_map(
-        |_, _| Some(()),
-        |edge, _| {
-            whole.edge_endpoints(edge).filter(|(from, _)| problem.callers[from.index()].counts).map(drop)
-        },
-    );
-    let mut components = kosaraju_scc(&counting);
-    components.retain(|nodes| nodes.len() > 1 || counting.contains_edge(nodes[0], nodes[0]));
-    components.iter_mut().for_each(|nodes| nodes.sort_unstable());
-    components.sort_unstable();
+    let (successors, count) = (successors(problem, effort)?, problem.callers.len());
+    let edges = successors
+        .iter()
+        .enumerate()
+        .flat_map(|(from, calls)| calls.iter().flatten().map(move |&to| (from, to)));
+    let whole = graph::from_edges(count, edges.clone());
+    let counting = graph::from_edges(count, edges.filter(|&(from, _)| problem.callers[from].counts));
     let (mut problems, mut size) = (Vec::new(), 0);
-    for component in components {
+    for component in graph::cyclic_components(&counting) {
         effort.spend(problem.size() + whole.edge_count() / 4)?;
         let mut is_kept = vec![false; problem.callers.len()];
         let kept: Vec<_> = match problem.system.claim {
             Claim::Finite => component.clone(),
-            Claim::Bounded => Dfs::new(Reversed(&whole), component[0]).iter(Reversed(&whole)).collect(),
+            Claim::Bounded => Dfs::new(Reversed(&whole), NodeIndex::new(component[0]))
+                .iter(Reversed(&whole))
+                .map(NodeIndex::index)
+                .collect(),
         };
-        kept.iter().for_each(|node| is_kept[node.index()] = true);
+        kept.iter().for_each(|&caller| is_kept[caller] = true);
         let callers = problem.callers.iter().enumerate().filter(|&(index, _)| is_kept[index]);
         let part = problem.with_callers(callers.map(|(index, caller)| {
             let mut leads_on = successors[index].iter().map(|next| next.iter().any(|&to| is_kept[to]));
-            let counts = component.binary_search(&NodeIndex::new(index)).is_ok();
+            let counts = component.binary_search(&index).is_ok();
             Caller { counts, ..caller.retaining(|_| leads_on.next() == Some(true)) }
         }));
         size += part.size();

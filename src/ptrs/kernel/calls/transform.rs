@@ -6,10 +6,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CallProblem, Caller};
+use crate::math::over_common_denominator;
 use crate::proof::{Effort, Halt, require};
 use crate::term::{Rule, Substitution, Symbol, Term, unify};
 use crate::trs::Problem;
-use crate::trs::chances::over_common_denominator;
 use crate::trs::kernel::pairs::Rewriting;
 
 const MAX_NEW_SIZE: usize = 1 << 16;
@@ -86,7 +86,7 @@ impl Caller {
     }
 
     fn normalized(&self) -> Self {
-        let renamed = self.pair(&self.lhs).normalized().lhs;
+        let renamed = self.lhs.normalized();
         let renaming = Substitution::matching(&self.lhs, &renamed).expect("it is a variant");
         self.mapped(|term| renaming.apply(term))
     }

@@ -5,24 +5,20 @@ use num_traits::ToPrimitive;
 use super::Pass;
 use super::embedding::restricted;
 use super::region::Region;
-use crate::proof::Attempt;
+use crate::math::graph;
+use crate::proof::{Attempt, accepted};
 use crate::ptrs::kernel::walks::{Approach, Node, Occurrence, Walk};
 use crate::term::Term;
-use crate::trs::search::accepted;
 
 /// For each type, whether the trees lead to it from this one.
 fn reachable(walk: &Walk, first: usize) -> Vec<bool> {
-    let (mut is_reached, mut waiting) = (vec![false; walk.types.len()], vec![first]);
-    while let Some(next) = waiting.pop() {
-        if !std::mem::replace(&mut is_reached[next], true) {
-            for node in &walk.types[next].tree {
-                if let Node::Leaf(occurrences) = node {
-                    waiting.extend(occurrences.iter().map(|occurrence| occurrence.of));
-                }
-            }
-        }
-    }
-    is_reached
+    graph::reachable(walk.types.len(), [first], |of| {
+        let leaves = walk.types[of].tree.iter().filter_map(|node| match node {
+            Node::Leaf(occurrences) => Some(occurrences),
+            Node::Step(_) => None,
+        });
+        leaves.flatten().map(|occurrence| occurrence.of)
+    })
 }
 
 impl Pass<'_> {

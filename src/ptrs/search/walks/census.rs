@@ -5,10 +5,9 @@
 
 use foldhash::HashMap;
 
-use crate::proof::{Effort, Halt};
+use crate::proof::{Effort, Halt, accepted};
 use crate::ptrs::kernel::walks::{Counting, Occurrence, Setting};
 use crate::term::Term;
-use crate::trs::search::accepted;
 
 /// The value of a term without an occurrence, and the weight of a type that is given up.
 pub(super) const NONE: f64 = f64::NEG_INFINITY;

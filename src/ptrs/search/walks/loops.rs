@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::NodeIndex;
 use petgraph::visit::{Dfs, Reversed, Walker};
 
+use crate::math::graph::Graph;
 use crate::proof::{Effort, Halt};
-use crate::ptrs::kernel::calls::entry::{call_graph, recursive_components};
+use crate::ptrs::kernel::calls::entry::call_graph;
 use crate::ptrs::kernel::walks::Setting;
+use crate::ptrs::search::recursive_components;
 use crate::term::{Rule, Symbol, Term, Variable, unify};
 use crate::trs::search::semiunify;
 
@@ -17,7 +19,7 @@ const MAX_PAIR_SIZE: usize = 120;
 
 pub(super) struct Loops<'a> {
     setting: &'a Setting,
-    call_graph: DiGraph<(), ()>,
+    call_graph: Graph,
     /// For each symbol on a cycle of the call graph, its component.
     components: Vec<Option<usize>>,
     roots: Vec<Term>,
@@ -29,22 +31,14 @@ pub(super) struct Loops<'a> {
     effort: &'a Effort<'a>,
 }
 
-fn normalized(term: &Term) -> Term {
-    Rule { lhs: term.clone(), rhs: term.clone(), is_weak: false }.normalized().lhs
-}
-
 impl<'a> Loops<'a> {
     pub(super) fn new(setting: &'a Setting, effort: &'a Effort<'a>) -> Result<Self, Halt> {
         let system = &setting.system;
         effort.spend(4 * system.size())?;
-        let mut components = vec![None; system.signature.len()];
-        for (index, component) in recursive_components(system).into_iter().enumerate() {
-            component.iter().for_each(|symbol| components[symbol.index()] = Some(index));
-        }
         let mut loops = Self {
             setting,
             call_graph: call_graph(system),
-            components,
+            components: recursive_components(system),
             roots: Vec::new(),
             known_roots: HashSet::default(),
             waiting: VecDeque::new(),
@@ -84,7 +78,7 @@ impl<'a> Loops<'a> {
         let calls =
             term.subterms().filter(|call| self.component(call).is_some() && call.size() <= MAX_ROOT_SIZE);
         let both = |call: &Term| [self.without_calls(call, &mut call.variable_bound()), call.clone()];
-        calls.flat_map(both).map(|call| normalized(&call)).collect()
+        calls.flat_map(both).map(|call| call.normalized()).collect()
     }
 
     fn without_calls(&self, term: &Term, next: &mut u32) -> Term {
@@ -97,8 +91,8 @@ impl<'a> Loops<'a> {
     }
 
     fn add_root(&mut self, term: &Term) {
-        if self.component(term).is_some() && self.known_roots.insert(normalized(term)) {
-            self.roots.push(normalized(term));
+        if self.component(term).is_some() && self.known_roots.insert(term.normalized()) {
+            self.roots.push(term.normalized());
         }
     }
 

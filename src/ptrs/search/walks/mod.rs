@@ -8,12 +8,11 @@ mod patterns;
 mod region;
 
 use super::Technique;
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::ptrs::kernel::walks::{Counting, Setting, Walk};
 use crate::ptrs::kernel::{Claim, Goal};
 use crate::term::Term;
 use crate::trs::Statement;
-use crate::trs::search::accepted;
 use embedding::{Candidate, Embedding};
 use loops::Loops;
 use region::Region;

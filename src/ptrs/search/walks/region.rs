@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::proof::{Effort, Halt};
+use crate::proof::{Effort, Halt, accepted};
 use crate::ptrs::kernel::walks::{Move, Setting};
 use crate::term::Term;
-use crate::trs::search::accepted;
 
 const MAX_TERM_SIZE: usize = 300;
 

@@ -2,8 +2,7 @@
 
 mod recursion;
 
-use super::recomputed;
-use crate::proof::Page;
+use crate::proof::{Page, recomputed};
 use crate::term::{Signature, Term};
 use crate::trs::kernel::Goal;
 use crate::trs::kernel::nontermination::patterns::{Move, Reason};

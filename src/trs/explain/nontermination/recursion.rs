@@ -1,11 +1,10 @@
 //! The English for loops of conditional rules.
 
 use super::place;
-use crate::proof::Page;
+use crate::proof::{Page, recomputed};
 use crate::term::Term;
 use crate::trs::Statement;
 use crate::trs::explain::goal::conditional_rule;
-use crate::trs::explain::recomputed;
 use crate::trs::explain::variants::OPERATIONAL;
 use crate::trs::kernel::nontermination::recursion::{Move, Recursion, replay};
 

@@ -3,8 +3,8 @@
 mod notation;
 
 use super::pairs::MECHANIZING;
-use super::{recomputed, strings};
-use crate::proof::Page;
+use super::strings;
+use crate::proof::{Page, recomputed};
 use crate::term::{Rule, Signature};
 use crate::trs::kernel::orders::matrices::Semiring;
 use crate::trs::kernel::orders::{Decrease, Matrices, PathOrder, Step, needed_rules};

@@ -1,7 +1,6 @@
 //! The English for steps of the pairs family.
 
-use super::recomputed;
-use crate::proof::{Block, Effort, Halt, Page};
+use crate::proof::{Block, Effort, Halt, Page, recomputed};
 use crate::trs::kernel::pairs::Step;
 use crate::trs::kernel::pairs::graph::{Graph, Group};
 use crate::trs::kernel::pairs::size_change::SizeChange;

@@ -2,8 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::recomputed;
-use crate::proof::Page;
+use crate::proof::{Page, recomputed};
 use crate::term::{Signature, Symbol};
 use crate::trs::kernel::Goal;
 use crate::trs::kernel::strings::{

@@ -1,7 +1,6 @@
 //! The English for steps of the variants family.
 
-use super::recomputed;
-use crate::proof::Page;
+use crate::proof::{Page, recomputed};
 use crate::term::Term;
 use crate::trs::kernel::Goal;
 use crate::trs::kernel::variants::{Labels, Step, outermost};

@@ -8,13 +8,12 @@ use std::collections::BinaryHeap;
 use foldhash::HashSet;
 
 use super::evaluation::{Evaluator, MAX_NESTING, MAX_SIZE};
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::term::{Rule, Substitution, Term, unify};
 use crate::trs::Statement;
 use crate::trs::kernel::nontermination::recursion::{Move, Recursion};
 use crate::trs::kernel::nontermination::{self, Loop, Rewrite, Step};
 use crate::trs::kernel::pairs::TermIndex;
-use crate::trs::search::accepted;
 
 const MAX_STARTS: usize = 2000;
 /// For one start term. It bounds the memory.
@@ -57,7 +56,7 @@ fn starts(problem: &Statement, left_sides: &TermIndex, effort: &Effort) -> Resul
     let mut add = |term: Term| {
         effort.spend(4 * term.size().min(MAX_SIZE))?;
         if term.size() <= MAX_SIZE && starts.len() < MAX_STARTS {
-            let term = Rule { lhs: term.clone(), rhs: term, is_weak: false }.normalized().lhs;
+            let term = term.normalized();
             starts.extend(known.insert(term.clone()).then_some(term));
         }
         Ok::<_, Halt>(())

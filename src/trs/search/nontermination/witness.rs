@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
-use crate::proof::{Attempt, Effort};
+use crate::proof::{Attempt, Effort, accepted};
 use crate::term::{Substitution, Term};
 use crate::trs::Statement;
 use crate::trs::kernel::nontermination::{Loop, Rewrite, loops};
-use crate::trs::search::accepted;
 
 /// How many terms are looked at in search of a strict step.
 const MAX_DETOURS: usize = 40;

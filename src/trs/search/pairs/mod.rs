@@ -4,8 +4,8 @@ mod graph;
 mod subterm;
 mod transform;
 
-use super::{Proposal, Technique, accepted, on_pairs, on_terms};
-use crate::proof::{Attempt, Effort, Halt};
+use super::{Proposal, Technique, on_pairs, on_terms};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::trs::kernel::pairs::{Rewriting, Step, innermost, size_change};
 use crate::trs::kernel::{PairProblem, System};
 

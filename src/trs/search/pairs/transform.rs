@@ -1,13 +1,13 @@
 //! Chooses which pairs to rewrite, narrow or instantiate.
 
 use super::graph::groups;
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::term::{Rule, Substitution, Term};
 use crate::trs::kernel::PairProblem;
 use crate::trs::kernel::pairs::graph::Group;
 use crate::trs::kernel::pairs::transform::{self, Change, Changes, Transformer};
 use crate::trs::kernel::pairs::{Step, TermIndex};
-use crate::trs::search::{Proposal, accepted};
+use crate::trs::search::Proposal;
 
 const MAX_PAIR_SIZE: usize = 300;
 const MAX_PAIRS: usize = 300;

@@ -2,8 +2,8 @@
 
 mod weights;
 
-use super::{Proposal, Technique, accepted};
-use crate::proof::{Attempt, Effort, Halt};
+use super::{Proposal, Technique};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::trs::kernel::strings::{MatchBound, Step, StringSystem, Tiling, match_bounds, tiling};
 use crate::trs::kernel::{self, Goal, pairs};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Proposal, Technique, accepted, on_terms};
-use crate::proof::{Attempt, Effort};
+use super::{Proposal, Technique, on_terms};
+use crate::proof::{Attempt, Effort, accepted};
 use crate::term::{Rule, Symbol, Term};
 use crate::trs::kernel::System;
 use crate::trs::kernel::strings::StringRule;

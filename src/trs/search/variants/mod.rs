@@ -1,7 +1,7 @@
 //! Searches for steps of the variants family.
 
-use super::{Proposal, Technique, accepted};
-use crate::proof::{Attempt, Effort};
+use super::{Proposal, Technique};
+use crate::proof::{Attempt, Effort, accepted};
 use crate::term::Rule;
 use crate::trs::kernel::Goal;
 use crate::trs::kernel::variants::{self, Labels, Step, outermost};

@@ -12,12 +12,11 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use super::focus::Focus;
-use crate::proof::{Attempt, Effort, Halt};
+use crate::proof::{Attempt, Effort, Halt, accepted};
 use crate::term::{Substitution, Variable};
 use crate::trs::kernel::nontermination::Pattern;
 use crate::trs::kernel::nontermination::patterns::{self, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, PARAMETERS};
-use crate::trs::search::accepted;
 use evaluation::{Evaluation, Tower};
 use sorts::Sorts;
 
