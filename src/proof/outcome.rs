@@ -40,7 +40,7 @@ impl fmt::Display for Verdict {
 pub enum StopReason {
     /// The context's deadline passed.
     Deadline,
-    /// [`Options::work_limit`](super::Options::work_limit) was spent.
+    /// [`Options::work_limit`](super::Options::work_limit) was spent, or left too little for a technique.
     WorkLimit,
     /// Every technique has failed or does not apply, so more time would not help.
     Exhausted,

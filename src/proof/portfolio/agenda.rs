@@ -51,7 +51,9 @@ pub(super) struct Agenda<'a, E: Engine> {
     /// The flags of the jobs in progress.
     pub(super) running: Vec<Arc<[AtomicBool; 2]>>,
     /// What remains of the work limit.
-    pub(super) work_left: u64,
+    work_left: u64,
+    /// Whether a technique has asked for a budget that the work limit does not leave.
+    has_denied_budget: bool,
 }
 
 impl<'a, E: Engine> Agenda<'a, E> {
@@ -68,6 +70,7 @@ impl<'a, E: Engine> Agenda<'a, E> {
             statistics: techniques.iter().map(blank).collect(),
             running: Vec::new(),
             work_left: work_limit,
+            has_denied_budget: false,
         };
         agenda.open(ROOT);
         agenda
@@ -75,6 +78,10 @@ impl<'a, E: Engine> Agenda<'a, E> {
 
     pub(super) fn is_decided(&self) -> bool {
         self.tree.is_proved() || self.refutation.is_some()
+    }
+
+    pub(super) fn is_short_of_work(&self) -> bool {
+        self.work_left == 0 || self.has_denied_budget
     }
 
     pub(super) fn next(&mut self) -> Option<Assignment<E>> {
@@ -93,7 +100,9 @@ impl<'a, E: Engine> Agenda<'a, E> {
         &mut self,
         Assignment { job, called_off, .. }: Assignment<E>,
         progress: Progress<E>,
+        work: u64,
     ) {
+        self.work_left = self.work_left.saturating_sub(work);
         let place = self.running.iter().position(|flags| Arc::ptr_eq(flags, &called_off));
         self.running.swap_remove(place.expect("the job was running"));
         match progress {
@@ -104,6 +113,10 @@ impl<'a, E: Engine> Agenda<'a, E> {
             }
             _ if !self.is_wanted(job) => {}
             Progress::None => {}
+            // It has stopped early to ask for more, and would only stop again with no more.
+            Progress::NeedsMoreBudget if work < job.budget && self.work_left <= job.budget => {
+                self.has_denied_budget = true
+            }
             Progress::NeedsMoreBudget => {
                 job.budget
                     .checked_mul(BUDGET_GROWTH)

@@ -2,6 +2,8 @@
 
 mod agenda;
 mod technique;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -56,7 +58,7 @@ fn conclude<E: Engine>(agenda: Agenda<E>, problem: Arc<E::Problem>, context: &Co
         _ if agenda.is_decided() => None,
         Err(error) if error.kind() == ErrorKind::Timeout => Some(StopReason::Deadline),
         Err(error) => return Err(error),
-        Ok(()) if agenda.work_left == 0 => Some(StopReason::WorkLimit),
+        Ok(()) if agenda.is_short_of_work() => Some(StopReason::WorkLimit),
         Ok(()) => Some(StopReason::Exhausted),
     };
     let derivation = match agenda.refutation {
@@ -97,8 +99,7 @@ impl<E: Engine> Workers<'_, E> {
             statistics.attempts += u64::from(work > 0 || !matches!(progress, Progress::None));
             statistics.work += work;
             statistics.time += started.elapsed();
-            agenda.work_left = agenda.work_left.saturating_sub(work);
-            agenda.finish(assignment, progress);
+            agenda.finish(assignment, progress, work);
             self.news.notify_all();
         }
     }
