@@ -7,7 +7,7 @@ use crate::context::{Context, Result};
 use crate::format::rewriting::{MAX_FILE_BYTES, read_bounded};
 use crate::format::{Source, constrained, prolog, rewriting};
 use crate::proof::{self, Options, Outcome};
-use crate::{lctrs, logic, ptrs, trs};
+use crate::{c, lctrs, logic, ptrs, trs};
 
 impl trs::Problem {
     /// Proves or disproves the property. When the deadline passes the answer is MAYBE; cancellation is an error.
@@ -32,6 +32,24 @@ impl logic::Problem {
     /// Proves or disproves termination. When the deadline passes the answer is MAYBE; cancellation is an error.
     pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
         proof::prove(self.0.clone(), logic::search::techniques(), options, context)
+    }
+}
+
+impl c::Problem {
+    /// Proves or disproves equivalence. When the deadline passes the answer is MAYBE; cancellation is an error.
+    pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
+        c::search::prove(&self.0, None, options, context)
+    }
+
+    /// As [`prove`](Self::prove), but the proof may also go by way of a third file, which resembles the other and is
+    /// thought to be equivalent to the reference. That is proved again, so nothing rests on the guess.
+    pub fn prove_through(
+        &self,
+        relative: &c::Source,
+        options: &Options,
+        context: &Context,
+    ) -> Result<Outcome> {
+        c::search::prove(&self.0, Some(relative), options, context)
     }
 }
 

@@ -5,6 +5,7 @@
 mod assumption;
 mod comparison;
 mod explain;
+mod findings;
 mod grading;
 mod interface;
 mod interpreter;
@@ -15,7 +16,7 @@ mod problem;
 mod program;
 mod question;
 mod run;
-mod search;
+pub(crate) mod search;
 mod source;
 mod survey;
 mod syntax;
@@ -30,7 +31,7 @@ use crate::lctrs::Constrained;
 use crate::proof::{Conclusion, Effort, Engine, Halt, Page};
 pub use explain::Witness;
 pub use grading::{Grading, ReportFormat};
-use kernel::{Goal, Pair, Step};
+use kernel::{Goal, Step};
 pub use problem::Problem;
 use problem::Statement;
 pub use program::IntegerModel;
@@ -47,7 +48,7 @@ impl Engine for Functions {
     type Step = Step;
 
     fn root(problem: &Arc<Statement>) -> Result<Goal, Halt> {
-        Ok(Goal::Pair(Pair { problem: problem.clone(), others: [None, None] }))
+        Ok(kernel::root(problem))
     }
 
     fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Conclusion<Goal>, Halt> {

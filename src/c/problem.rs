@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::comparison::{Comparison, Supported};
 use super::question::Question;
-use super::search;
 use super::source::Source;
 use crate::context::{Context, Result};
-use crate::proof::{Effort, Halt, Options, Outcome};
+use crate::proof::{Effort, Halt};
 
 /// Whether a function of one C file is equivalent to that of a reference. Clones share the data.
 #[derive(Clone)]
@@ -33,17 +32,6 @@ impl Problem {
         let comparison = Comparison::new(reference, other, question, context)?.into();
         let (sources, question) = ([reference.clone(), other.clone()], question.clone());
         Ok(Self(Arc::new(Statement { sources, question, comparison })))
-    }
-
-    /// Proves or disproves equivalence. When the deadline passes the answer is MAYBE; cancellation is an error.
-    pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
-        search::prove(&self.0, None, options, context)
-    }
-
-    /// As [`prove`](Self::prove), but the proof may also go by way of a third file, which resembles the other and is
-    /// thought to be equivalent to the reference. That is proved again, so nothing rests on the guess.
-    pub fn prove_through(&self, relative: &Source, options: &Options, context: &Context) -> Result<Outcome> {
-        search::prove(&self.0, Some(relative), options, context)
     }
 
     /// The reference, and the other file.
@@ -77,12 +65,6 @@ impl Problem {
 impl fmt::Debug for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Problem").field(&self.sources().map(|own| &own.name)).field(self.question()).finish()
-    }
-}
-
-impl PartialEq for Statement {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.sources, &self.question) == (&other.sources, &other.question)
     }
 }
 

@@ -26,8 +26,7 @@ impl Engine for Constrained {
     type Step = Step;
 
     fn root(problem: &Arc<Statement>) -> Result<Goal, Halt> {
-        problem.validate()?;
-        Ok(Goal::Input(problem.clone()))
+        kernel::root(problem)
     }
 
     fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Conclusion<Goal>, Halt> {
@@ -35,7 +34,11 @@ impl Engine for Constrained {
     }
 
     fn footprint(goal: &Goal) -> usize {
-        goal.footprint()
+        match goal {
+            Goal::Input(_) => 0,
+            Goal::Equation(equation) => 16 * equation.system.size(),
+            Goal::Transitions(transitions) => 64 * transitions.size(),
+        }
     }
 
     fn describe(goal: &Goal, page: &mut Page) {

@@ -13,7 +13,7 @@ pub(crate) trait Engine: Sized + 'static {
     /// Names the engine in certificates.
     const NAME: &'static str;
 
-    type Problem: Serialize + DeserializeOwned + PartialEq + Send + Sync;
+    type Problem: Serialize + DeserializeOwned + Send + Sync;
     /// A claim to be proved: the problem's own, or one that it was reduced to.
     type Goal: Send + Sync;
     /// Plain data, which may come from a faulty search or a forged certificate.

@@ -6,8 +6,8 @@ pub(crate) mod search;
 
 use std::sync::Arc;
 
-use crate::proof::{Conclusion, Effort, Engine, Halt, Page, require};
-use crate::trs::{Property, Statement};
+use crate::proof::{Conclusion, Effort, Engine, Halt, Page};
+use crate::trs::{Statement, Termination};
 use kernel::{Goal, Step};
 
 pub(crate) struct Probabilistic;
@@ -20,17 +20,21 @@ impl Engine for Probabilistic {
     type Step = Step;
 
     fn root(problem: &Arc<Statement>) -> Result<Goal, Halt> {
-        problem.validate()?;
-        require!(problem.property != Property::Termination, "the problem asks for certain termination");
-        Ok(Goal::Input(problem.clone()))
+        kernel::root(problem)
     }
 
     fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Conclusion<Goal>, Halt> {
         kernel::apply(goal, step, effort)
     }
 
+    /// Most terms are shared with the goal above, so only a part of their bytes counts.
     fn footprint(goal: &Goal) -> usize {
-        goal.footprint()
+        match goal {
+            Goal::Input(_) => 0,
+            Goal::Rules(system) => 32 * system.size(),
+            Goal::Calls(problem) => 32 * problem.size(),
+            Goal::Plain(goal) => Termination::footprint(goal),
+        }
     }
 
     fn describe(goal: &Goal, page: &mut Page) {

@@ -9,6 +9,7 @@ mod problem;
 pub(crate) mod search;
 #[cfg(test)]
 pub(crate) mod testing;
+mod validation;
 
 use std::sync::Arc;
 

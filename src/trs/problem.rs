@@ -8,9 +8,8 @@ use num_rational::BigRational;
 use num_traits::One;
 use serde::{Deserialize, Serialize};
 
-use super::chances::{Fraction, check_distribution};
-use crate::proof::{Halt, require};
-use crate::term::{Rule, Signature, Symbol, Term, check_name};
+use super::chances::Fraction;
+use crate::term::{Rule, Signature, Symbol, Term};
 
 /// How much is kept of the parts that are not understood. They are only shown.
 const UNKNOWN_PARTS: usize = 20;
@@ -273,57 +272,5 @@ impl Statement {
     pub(crate) fn variable_names(&self) -> impl Iterator<Item = String> {
         let count = self.terms().map(Term::variable_bound).max().unwrap_or(0) as usize;
         (0..count).map(|index| self.variables.get(index).cloned().unwrap_or_else(|| format!("x{index}")))
-    }
-
-    /// A statement from a certificate can hold anything.
-    pub(crate) fn validate(&self) -> Result<(), Halt> {
-        let (signature, mut names) = (&self.signature, foldhash::HashSet::default());
-        let symbol_names = signature.symbols().map(|symbol| signature.name(symbol));
-        require!(symbol_names.clone().all(|name| names.insert(name)), "two symbols have the same name");
-        for name in symbol_names.chain(self.variables.iter().map(String::as_str)) {
-            check_name(name).map_err(|error| Halt::refused(error.message()))?;
-        }
-        let size: usize = self.terms().map(Term::size).sum();
-        require!(
-            size <= Problem::MAX_SIZE && signature.len() <= Problem::MAX_SYMBOLS,
-            "the problem is beyond the limits"
-        );
-        require!(self.terms().all(|term| signature.admits(term)), "a term does not fit the signature");
-        require!(
-            self.start_terms.as_deref().is_none_or(|terms| terms == Self::CONSTRUCTOR_BASED),
-            "the start terms are not understood"
-        );
-        let arity =
-            |symbol: Symbol| (symbol.index() < self.signature.len()).then(|| self.signature.arity(symbol));
-        require!(
-            self.signature.symbols().all(|symbol| arity(symbol) <= Some(Problem::MAX_ARITY)),
-            "an arity is too large"
-        );
-        require!(
-            self.frozen.iter().all(|&(symbol, index)| Some(index) < arity(symbol)),
-            "a frozen argument does not exist"
-        );
-        require!(
-            self.theories.keys().all(|&symbol| arity(symbol) == Some(2)),
-            "a theory's symbol is not binary"
-        );
-        require!(self.conditions.keys().all(|&rule| rule < self.rules.len()), "a condition has no rule");
-        self.validate_chances()
-    }
-
-    fn validate_chances(&self) -> Result<(), Halt> {
-        let mut free = 0;
-        for (&first, chances) in &self.chances {
-            let branches = self.rules.get(first..).and_then(|rest| rest.get(..chances.len()));
-            require!(
-                first >= free
-                    && (2..=Problem::MAX_BRANCHES).contains(&chances.len())
-                    && branches.is_some_and(|all| all.iter().all(|rule| rule.lhs == all[0].lhs)),
-                "the probabilities at rule {first} do not fit the rules"
-            );
-            check_distribution(chances).map_err(|error| Halt::refused(error.message()))?;
-            free = first + chances.len();
-        }
-        Ok(())
     }
 }

@@ -4,10 +4,10 @@ mod notation;
 mod witness;
 
 use super::comparison::Comparison;
+use super::findings::Findings;
 use super::kernel::refutation::{FUEL, Input};
 use super::kernel::{Goal, Pair, Step};
 use super::program::IntegerModel;
-use super::search::Findings;
 use crate::lctrs::{self, Constrained};
 use crate::proof::{Engine, Page, recomputed};
 pub use witness::Witness;

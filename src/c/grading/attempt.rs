@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Grading, Pass};
-use crate::c::{Problem, Question, Source};
+use crate::c::{Problem, Question, Source, search};
 use crate::context::{Context, Result};
 use crate::proof::{Options, Outcome};
 
@@ -49,9 +49,6 @@ impl Attempt {
 
     pub(super) fn prove(&self, context: &Context) -> Result<Outcome> {
         let problem = Problem::new(&self.reference, &self.submission, &self.question, context)?;
-        match &self.relative {
-            Some(relative) => problem.prove_through(relative, &self.options, context),
-            None => problem.prove(&self.options, context),
-        }
+        search::prove(&problem.0, self.relative.as_ref(), &self.options, context)
     }
 }

@@ -12,8 +12,8 @@ use super::interface::Side;
 use super::problem::{Statement, refusing};
 use super::source::Source;
 use super::translate::{Translation, translate};
-use crate::lctrs::{self, Constrained};
-use crate::proof::{Conclusion, Effort, Engine, Halt, require};
+use crate::lctrs::{self};
+use crate::proof::{Conclusion, Effort, Halt, require};
 use refutation::{Divergence, Input};
 
 /// They start the names of each side's symbols.
@@ -60,10 +60,14 @@ impl Pair {
     }
 }
 
+pub(super) fn root(problem: &Arc<Statement>) -> Goal {
+    Goal::Pair(Pair { problem: problem.clone(), others: [None, None] })
+}
+
 pub(super) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Conclusion<Goal>, Halt> {
     let subgoals = match (goal, step) {
         (Goal::Pair(pair), &Step::Translation { may_wrap }) => {
-            vec![Goal::Constrained(Constrained::root(&Arc::new(
+            vec![Goal::Constrained(lctrs::kernel::root(&Arc::new(
                 pair.translation(may_wrap, effort)?.equation(),
             ))?)]
         }
@@ -74,7 +78,8 @@ pub(super) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Conclus
             let halves = [[first, third.clone()], [third, second]];
             halves.map(|others| Goal::Pair(Pair { problem: pair.problem.clone(), others })).into()
         }
-        (Goal::Constrained(goal), Step::Constrained(step)) => match Constrained::apply(goal, step, effort)? {
+        (Goal::Constrained(goal), Step::Constrained(step)) => match lctrs::kernel::apply(goal, step, effort)?
+        {
             Conclusion::Reduced(goals) => goals.into_iter().map(Goal::Constrained).collect(),
             Conclusion::Refuted => {
                 return Err(Halt::refused("only a run of the programs shows a difference"));

@@ -24,7 +24,7 @@ use crate::proof::{Effort, Halt, require};
 pub(in crate::c) const FUEL: u64 = 50_000_000;
 const MAX_STEPS: usize = 100_000;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Input {
     /// Of the parameters, and then of the shared globals.

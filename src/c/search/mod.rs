@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::findings::Findings;
 use super::kernel::refutation::Divergence;
 use super::kernel::{self, Goal, Pair, Step};
 use super::problem::Statement;
@@ -17,7 +18,6 @@ use crate::context::{Context, Result};
 use crate::lctrs::kernel::induction::Equation;
 use crate::lctrs::{self, search::symbolic};
 use crate::proof::{self, Attempt, Effort, Options, Outcome, Verdict, accepted, on_deep_stack, within};
-pub(super) use testing::Findings;
 use testing::Tester;
 
 type Technique = proof::Technique<Functions>;
@@ -28,7 +28,7 @@ const FAILURE_BUDGET: u64 = 150_000;
 /// The rewrite steps after which a run is taken to be in its endless loop, and the work for each try.
 const DIVERGENCE_TRIES: [(usize, u64); 2] = [(12, 1_500_000), (300, 4_000_000)];
 
-pub(super) fn prove(
+pub(crate) fn prove(
     problem: &Arc<Statement>,
     relative: Option<&Source>,
     options: &Options,

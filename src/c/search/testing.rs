@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::inputs::{Trial, Trials, Writing};
 use crate::c::comparison::Comparison;
+use crate::c::findings::Findings;
 use crate::c::kernel::Step;
 use crate::c::kernel::refutation::{FUEL, Input, differ, is_known};
 use crate::c::run::Ending;
@@ -23,32 +24,6 @@ const MAX_SUSPECTS: usize = 3;
 /// So many runs that seem endless get more fuel, in case they are only long.
 const MAX_LONG_RUNS: usize = 4;
 const SHRINKING_BUDGET: u64 = 3_000_000;
-
-/// What the searches have seen, for the account of a MAYBE.
-#[derive(Default)]
-pub(in crate::c) struct Findings {
-    /// The inputs that have been tried, hashed.
-    tried: HashSet<u64>,
-    /// On so many of them the programs agree.
-    pub(in crate::c) agreements: usize,
-    /// Of the integers and lengths in those.
-    pub(in crate::c) largest: usize,
-    /// The first sentence for each side about something that a run reached and that is not supported.
-    pub(in crate::c) obstacles: [Option<String>; 2],
-    /// An input on which this side did not end in time, though the other did.
-    pub(in crate::c) endless: Option<(Input, usize)>,
-    /// Why there are no rules.
-    pub(in crate::c) refusal: Option<String>,
-    long_runs: usize,
-}
-
-impl Findings {
-    pub(super) fn note_refusal(&mut self, halt: &Halt) {
-        if let Halt::Refused(reason) = halt {
-            self.refusal = Some(reason.clone());
-        }
-    }
-}
 
 pub(super) struct Tester<'a> {
     pub(super) comparison: &'a Comparison,
@@ -219,7 +194,7 @@ impl<'a> Tester<'a> {
                 let (fuel, is_endless) = (fuel_for(&trial), |own: &_| lone_runner(own) == Some(side));
                 let input = self.smallest(trial, writing, 2, fuel, is_endless)?;
                 rounds += 1;
-                if found.iter().all(|(own, _): &(Input, _)| own.values != input.values) {
+                if found.iter().all(|(own, _): &(Input, _)| *own != input) {
                     found.push((input, side));
                 }
             }

@@ -21,7 +21,7 @@ struct CriticalPair {
 /// Gives the critical pairs, each of which is trivial or, if that is allowed, joinable.
 pub(crate) fn check(problem: &Statement, may_join: bool, effort: &Effort) -> Result<Vec<Rule>, Halt> {
     let (system, mut pairs) = (problem.system(), Vec::new());
-    let mut smt = Smt::new(&problem.signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(&problem.signature, Arithmetic::Exact, effort);
     for (index, outer) in problem.rules.iter().enumerate() {
         require!(!outer.has_operator_on_left(), "a left side has an operator");
         let mut counts = outer.counts_on_left().into_iter().zip(outer.logical_variables());

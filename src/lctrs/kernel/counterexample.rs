@@ -106,7 +106,7 @@ impl Stuck {
         let own = signature.symbols.get(self.symbol).filter(|own| !own.is_constructor);
         let own = own.ok_or_else(|| Halt::refused("the symbol is not a defined one"))?;
         values(&self.values, &own.arguments, signature, effort)?;
-        let mut smt = Smt::new(signature, Arithmetic::Exact, effort)?;
+        let mut smt = Smt::new(signature, Arithmetic::Exact, effort);
         for rule in &system.rules[self.symbol] {
             require!(rule.is_plain(), "a rule has a call or a repeated variable in its pattern");
             let (conditions, _) =

@@ -31,7 +31,7 @@ pub(crate) fn parameters(signature: &Signature, symbol: Symbol) -> Vec<Expr> {
 
 pub(crate) fn check_complete(system: &System, effort: &Effort) -> Result<(), Halt> {
     let signature = &*system.signature;
-    let mut smt = Smt::new(signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(signature, Arithmetic::Exact, effort);
     for (symbol, rules) in
         system.rules.iter().enumerate().filter(|(symbol, _)| !signature.symbols[*symbol].is_constructor)
     {
@@ -45,7 +45,7 @@ pub(crate) fn check_complete(system: &System, effort: &Effort) -> Result<(), Hal
 /// For each symbol, whether it is one of those that `roots` reach and has at most one result on any values, which
 /// every way of rewriting it finds. The rules must be [solved](Rule::solved).
 pub(crate) fn functions(system: &System, roots: &[Symbol], effort: &Effort) -> Result<Vec<bool>, Halt> {
-    let mut smt = Smt::new(&system.signature, Arithmetic::Linear, effort)?;
+    let mut smt = Smt::new(&system.signature, Arithmetic::Linear, effort);
     let mut is_function = system.reachable(roots.iter().copied());
     for (symbol, is_function) in is_function.iter_mut().enumerate().filter(|(_, is_reached)| **is_reached) {
         *is_function = is_deterministic(system, symbol, &mut smt, effort)?;

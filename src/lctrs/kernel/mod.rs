@@ -47,6 +47,11 @@ pub(crate) enum Step {
     Recurrence(termination::recurrence::Recurrence),
 }
 
+pub(crate) fn root(problem: &Arc<Statement>) -> Result<Goal, Halt> {
+    problem.validate()?;
+    Ok(Goal::Input(problem.clone()))
+}
+
 pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Conclusion<Goal>, Halt> {
     let mut subgoals = match (goal, step) {
         (Goal::Input(problem), _) => match on_input(problem, step, effort)? {
@@ -93,15 +98,5 @@ fn on_input(problem: &Statement, step: &Step, effort: &Effort) -> Result<Conclus
         }
         (Property::Confluence, Step::Peak(found)) => found.replay(problem, effort).map(drop).map(refuted),
         _ => Err(Halt::refused("the step is for another question")),
-    }
-}
-
-impl Goal {
-    pub(super) fn footprint(&self) -> usize {
-        match self {
-            Self::Input(_) => 0,
-            Self::Equation(equation) => 16 * equation.system.size(),
-            Self::Transitions(transitions) => 64 * transitions.size(),
-        }
     }
 }

@@ -35,7 +35,7 @@ pub(crate) fn simplified(
         |system: System| if kept.is_empty() { system } else { system.restricted(kept.iter().copied()) };
     let mut system = reachable(system.clone());
     let signature = system.signature.clone();
-    let mut chainer = Chainer { smt: Smt::new(&signature, Arithmetic::Linear, effort)?, purpose, effort };
+    let mut chainer = Chainer { smt: Smt::new(&signature, Arithmetic::Linear, effort), purpose, effort };
     for rules in &mut system.rules {
         *rules = rules.iter().filter_map(|rule| chainer.live(rule).transpose()).collect::<Result<_, _>>()?;
     }

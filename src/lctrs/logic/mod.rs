@@ -4,6 +4,7 @@
 //! the provers' deep stack. Only dropping a term needs neither.
 
 mod display;
+mod elimination;
 mod encoding;
 mod expression;
 mod folding;
@@ -13,6 +14,7 @@ mod signature;
 mod value;
 
 pub(crate) use display::{Notation, Printer};
+pub(crate) use elimination::eliminate;
 pub(crate) use expression::{Expr, Head};
 pub(crate) use operator::Op;
 pub(crate) use polynomial::Polynomial;

@@ -1,12 +1,13 @@
 //! Confluence and sufficient completeness: the kernel's criteria, and Z3's models as counterexamples.
 
+use super::models::Model;
 use super::{Proposal, Technique, disproof, if_accepted};
 use crate::lctrs::Property;
 use crate::lctrs::kernel::counterexample::{Peak, Stuck};
 use crate::lctrs::kernel::coverage::{parameters, some_rule_applies};
 use crate::lctrs::kernel::smt::{Answer, Arithmetic, Smt};
 use crate::lctrs::kernel::{Step, evaluation};
-use crate::lctrs::logic::{Expr, Signature};
+use crate::lctrs::logic::Expr;
 use crate::lctrs::problem::Statement;
 use crate::proof::{Attempt, Effort, accepted, within};
 
@@ -30,22 +31,14 @@ pub(super) fn techniques() -> Vec<Technique> {
     ]
 }
 
-/// Ground terms for what these are in the last model.
-pub(super) fn literals(smt: &mut Smt, terms: &[Expr], signature: &Signature) -> Attempt<Vec<Expr>> {
-    let values = smt.values(terms)?;
-    Ok(values.map(|values| {
-        values.iter().zip(terms).map(|(value, term)| value.to_term(term.sort(), signature)).collect()
-    }))
-}
-
 fn find_stuck_call(problem: &Statement, effort: &Effort) -> Attempt<Step> {
     let (signature, system) = (&*problem.signature, evaluation::executable(&problem.system(), effort)?);
-    let mut smt = Smt::new(signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(signature, Arithmetic::Exact, effort);
     for symbol in (0..signature.symbols.len()).filter(|&symbol| !signature.symbols[symbol].is_constructor) {
         let arguments = parameters(signature, symbol);
         if smt.check(&[some_rule_applies(&system.rules[symbol], &arguments, signature).negated()])?
             == Answer::Satisfiable
-            && let Some(values) = literals(&mut smt, &arguments, signature)?
+            && let Some(values) = smt.literals(&arguments)?
             && let stuck = (Stuck { symbol, values })
             && accepted(stuck.replay(problem, effort))?.is_some()
         {
@@ -58,7 +51,7 @@ fn find_stuck_call(problem: &Statement, effort: &Effort) -> Attempt<Step> {
 fn find_peak(problem: &Statement, effort: &Effort) -> Attempt<Step> {
     let (signature, rules) =
         (&*problem.signature, || problem.rules.iter().enumerate().filter(|(_, rule)| rule.is_plain()));
-    let mut smt = Smt::new(signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(signature, Arithmetic::Exact, effort);
     for (first, own) in rules() {
         effort.spend(problem.rules.len())?;
         for (second, other) in
@@ -77,9 +70,7 @@ fn find_peak(problem: &Statement, effort: &Effort) -> Attempt<Step> {
                 let all = [&ours[..], &theirs].concat();
                 let is_open = !formulas.iter().any(|formula| formula.is(false))
                     && smt.check(&formulas)? == Answer::Satisfiable;
-                let Some(values) =
-                    is_open.then(|| literals(&mut smt, &all, signature)).transpose()?.flatten()
-                else {
+                let Some(values) = is_open.then(|| smt.literals(&all)).transpose()?.flatten() else {
                     break;
                 };
                 let peak = Peak {

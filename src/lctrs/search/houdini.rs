@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::models::Model;
 use crate::lctrs::kernel::smt::{Answer, Smt};
 use crate::lctrs::logic::{Expr, Op, Sort};
 use crate::proof::{Attempt, Halt};

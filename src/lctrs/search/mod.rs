@@ -4,6 +4,7 @@ mod analyses;
 mod houdini;
 pub(crate) mod inputs;
 mod lemmas;
+mod models;
 pub(crate) mod symbolic;
 mod termination;
 mod testing;

@@ -1,5 +1,6 @@
 //! Refuting an equation by bounded symbolic runs, which find the inputs that random ones miss.
 
+use super::models::Model;
 use super::testing::Tester;
 use crate::lctrs::kernel::Step;
 use crate::lctrs::kernel::induction::Equation;
@@ -33,7 +34,7 @@ pub(crate) fn explore<T>(
     confirm: &mut dyn FnMut(&[Value]) -> Attempt<T>,
 ) -> Attempt<T> {
     let (equation, inputs) = (&goal.equation, goal.equation.variables());
-    let mut smt = Smt::new(&goal.system.signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(&goal.system.signature, Arithmetic::Exact, effort);
     smt.patience = PATIENCE;
     // With every cell in sight, quantifiers are instantiated in full.
     let mut facts = vec![equation.guard.clone()];

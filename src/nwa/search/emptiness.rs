@@ -1,7 +1,8 @@
 //! Emptiness of the finite-word language, with a witness.
 
-use super::cheapest::{self, Guide, Penalties};
+use super::cheapest;
 use super::derivation::{Derivations, NodeId};
+use super::guide::{Guide, Penalties};
 use super::saturation::{Policy, Saturation};
 use crate::context::{Call, Context, Phase, Result};
 use crate::nwa::{Provider, Run, Semantics};

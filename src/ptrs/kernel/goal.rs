@@ -138,14 +138,4 @@ impl Goal {
             Self::Calls(problem) => !problem.callers.iter().any(|caller| caller.counts),
         }
     }
-
-    /// Most terms are shared with the goal above, so only a part of their bytes counts.
-    pub(crate) fn footprint(&self) -> usize {
-        match self {
-            Self::Input(_) => 0,
-            Self::Rules(system) => 32 * system.size(),
-            Self::Calls(problem) => 32 * problem.size(),
-            Self::Plain(goal) => goal.footprint(),
-        }
-    }
 }

@@ -12,10 +12,12 @@ pub(super) mod rules;
 mod tests;
 pub(super) mod walks;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::proof::{Conclusion, Effort, Halt};
-use crate::trs;
+use crate::proof::{Conclusion, Effort, Halt, require};
+use crate::trs::{self, Property, Statement};
 pub(crate) use goal::{Claim, Goal, RandomRule, System};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +29,12 @@ pub(crate) enum Step {
     /// A step of the termination prover, on one of its own goals.
     Plain(trs::kernel::Step),
     Walk(walks::Walk),
+}
+
+pub(super) fn root(problem: &Arc<Statement>) -> Result<Goal, Halt> {
+    problem.validate()?;
+    require!(problem.property != Property::Termination, "the problem asks for certain termination");
+    Ok(Goal::Input(problem.clone()))
 }
 
 pub(super) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Conclusion<Goal>, Halt> {

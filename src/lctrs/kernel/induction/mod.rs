@@ -200,7 +200,7 @@ pub(crate) fn check(goal: &Equation, lemmas: &Lemmas, effort: &Effort) -> Result
     let obligations =
         execution::obligations(goal, &plan, &definitions.is_function, lemmas.starts_right, effort)?;
     let (mut smt, inputs) =
-        (Smt::new(&system.signature, Arithmetic::Exact, effort)?, goal.equation.variables());
+        (Smt::new(&system.signature, Arithmetic::Exact, effort), goal.equation.variables());
     smt.definitions = Some(&definitions);
     for (index, obligation) in obligations.iter().enumerate() {
         effort.spend(filling_cost(obligation, &lemmas.formulas))?;

@@ -1,8 +1,8 @@
 //! True facts about a call in a formula, from its symbol's rules and from proved equations.
 
 use super::axioms::FIRST_WITNESS;
-use crate::lctrs::logic::{Expr, Op, Symbol};
-use crate::lctrs::system::{Rule, System, eliminate};
+use crate::lctrs::logic::{Expr, Op, Symbol, eliminate};
+use crate::lctrs::system::{Rule, System};
 use crate::proof::{Effort, Halt};
 
 /// What is known of the calls in formulas. A call stands for its one result, or for some value if it has none.

@@ -9,7 +9,7 @@ mod definitions;
 mod sorts;
 mod translation;
 
-use crate::lctrs::logic::{Expr, Op, Signature, Sort, Value};
+use crate::lctrs::logic::{Expr, Signature};
 use crate::proof::{Effort, Halt};
 pub(crate) use crate::solver::z3::Answer;
 use axioms::Axioms;
@@ -20,8 +20,6 @@ pub(crate) use translation::degree;
 
 /// How long the kernel waits for one answer.
 const PATIENCE: u64 = 60_000_000;
-const MAX_MODEL_CELLS: usize = 2000;
-const MAX_MODEL_DEPTH: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
@@ -46,15 +44,7 @@ pub(crate) struct Smt<'a> {
 }
 
 impl<'a> Smt<'a> {
-    pub(crate) fn new(
-        signature: &'a Signature,
-        arithmetic: Arithmetic,
-        effort: &'a Effort<'a>,
-    ) -> Result<Self, Halt> {
-        Ok(Self::blank(signature, arithmetic, effort))
-    }
-
-    fn blank(signature: &'a Signature, arithmetic: Arithmetic, effort: &'a Effort<'a>) -> Self {
+    pub(crate) fn new(signature: &'a Signature, arithmetic: Arithmetic, effort: &'a Effort<'a>) -> Self {
         let translator = Translator::new(signature, arithmetic, effort);
         Self {
             translator,
@@ -65,6 +55,10 @@ impl<'a> Smt<'a> {
             witnesses: Default::default(),
             effort,
         }
+    }
+
+    pub(crate) fn signature(&self) -> &'a Signature {
+        self.translator.signature
     }
 
     /// Whether the facts are shown to imply the conclusion.
@@ -79,7 +73,7 @@ impl<'a> Smt<'a> {
             && formulas.iter().any(|own| own.is_within_limits() && degree(own) > 1)
         {
             let linear = self.linear.get_or_insert_with(|| {
-                Box::new(Self::blank(self.translator.signature, Arithmetic::Linear, self.effort))
+                Box::new(Self::new(self.translator.signature, Arithmetic::Linear, self.effort))
             });
             (linear.definitions, linear.patience) = (self.definitions, self.patience);
             if linear.check(&formulas)? == Answer::Unsatisfiable {
@@ -135,44 +129,5 @@ impl<'a> Smt<'a> {
     pub(crate) fn text(&mut self, term: &Expr) -> Result<String, Halt> {
         let term = self.translator.scalar(term)?;
         self.translator.solver()?.evaluate(term)
-    }
-
-    pub(crate) fn holds(&mut self, formula: &Expr) -> Result<bool, Halt> {
-        Ok(self.text(formula)? == "true")
-    }
-
-    /// In the last model. `None` if one is too large.
-    pub(crate) fn values(&mut self, terms: &[Expr]) -> Result<Option<Vec<Value>>, Halt> {
-        terms.iter().map(|term| self.value(term, MAX_MODEL_DEPTH)).collect()
-    }
-
-    fn value(&mut self, term: &Expr, depth: usize) -> Result<Option<Value>, Halt> {
-        let signature = self.translator.signature;
-        Ok(match term.sort() {
-            Sort::Bool => Some(Value::Bool(self.holds(term)?)),
-            Sort::Int => self.text(term)?.parse().ok().map(Value::Int),
-            Sort::Bits(width) => self.text(term)?.parse().ok().map(|value| Value::bits(*width, value)),
-            Sort::Array(_) => {
-                let size = self.text(&Expr::apply(Op::Size, [term.clone()]))?.parse::<i64>();
-                let Some(size) = size.ok().filter(|&size| size <= MAX_MODEL_CELLS as i64) else {
-                    return Ok(None);
-                };
-                let cells =
-                    (0..size).map(|index| self.value(&term.with(Op::Select, &Expr::integer(index)), depth));
-                cells.collect::<Result<Option<_>, _>>()?.map(Value::array)
-            }
-            Sort::Term(_) => {
-                for constructor in signature.constructors(term.sort()).filter(|_| depth > 0) {
-                    if self.holds(&Expr::apply(Op::Is(constructor), [term.clone()]))? {
-                        let fields = (0..signature.symbols[constructor].arguments.len())
-                            .map(|index| self.value(&signature.field(constructor, index, term), depth - 1));
-                        return Ok(fields
-                            .collect::<Result<Option<_>, _>>()?
-                            .and_then(|fields| Value::node(constructor, fields)));
-                    }
-                }
-                None
-            }
-        })
     }
 }

@@ -109,7 +109,7 @@ impl Transitions {
         rules: impl Iterator<Item = (&'a Rule, Expr)>,
         effort: &Effort,
     ) -> Result<Self, Halt> {
-        let (mut smt, mut kept) = (Smt::new(&self.signature, Arithmetic::Linear, effort)?, Vec::new());
+        let (mut smt, mut kept) = (Smt::new(&self.signature, Arithmetic::Linear, effort), Vec::new());
         for (rule, formula) in rules {
             effort.spend(rule.size())?;
             let guard = Expr::all(rule.guard.conjuncts().into_iter().chain(formula.conjuncts()));
@@ -138,7 +138,7 @@ fn add_invariants(goal: &Transitions, invariants: &ByLocation, effort: &Effort) 
         goal.context.as_ref().ok_or_else(|| Halt::refused("sequences may start anywhere"))?;
     goal.admits(invariants, &Sort::Bool, effort)?;
     require!(!invariants.contains_key(start), "the entry point has an invariant");
-    let (mut smt, truth) = (Smt::new(&goal.signature, Arithmetic::Exact, effort)?, Expr::truth(true));
+    let (mut smt, truth) = (Smt::new(&goal.signature, Arithmetic::Exact, effort), Expr::truth(true));
     for rule in &**context {
         let [before, after] = before_and_after(invariants, rule, &truth);
         effort.spend(rule.size() + before.size() + after.size())?;
@@ -159,7 +159,7 @@ fn rank(
     effort: &Effort,
 ) -> Result<Vec<Transitions>, Halt> {
     goal.admits(measures, &Sort::Int, effort)?;
-    let (mut smt, zero) = (Smt::new(&goal.signature, Arithmetic::Exact, effort)?, Expr::integer(0));
+    let (mut smt, zero) = (Smt::new(&goal.signature, Arithmetic::Exact, effort), Expr::integer(0));
     let (mut staying, mut sunk) = (Vec::new(), Vec::new());
     for (index, rule) in goal.rules.iter().enumerate() {
         let ([before, after], guard) = (before_and_after(measures, rule, &zero), rule.guard.conjuncts());
@@ -190,7 +190,7 @@ fn unroll(goal: &Transitions, effort: &Effort) -> Result<Transitions, Halt> {
             .symbols
             .push(Declaration { name: format!("{}.{}", own.name, index + 1).into(), ..own.clone() });
     }
-    let mut smt = Smt::new(&goal.signature, Arithmetic::Linear, effort)?;
+    let mut smt = Smt::new(&goal.signature, Arithmetic::Linear, effort);
     for (from, rule) in goal.rules.iter().enumerate() {
         effort.spend(goal.rules.len())?;
         for (to, next) in goal.rules.iter().enumerate().filter(|(_, next)| ends(next)[0] == ends(rule)[1]) {

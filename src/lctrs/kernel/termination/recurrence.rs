@@ -105,7 +105,7 @@ impl Recurrence {
         let returns = self.cycles.iter().map(|cycle| self.returns(cycle, transitions, location, effort));
         let returns = Expr::any(returns.collect::<Result<Vec<_>, _>>()?);
         require!(
-            Smt::new(signature, Arithmetic::Exact, effort)?.proves(&self.set.conjuncts(), &returns)?,
+            Smt::new(signature, Arithmetic::Exact, effort).proves(&self.set.conjuncts(), &returns)?,
             "a run may leave the set"
         );
         Ok((location, state))

@@ -14,7 +14,7 @@ fn check(cases: &[(&str, bool)]) {
     let names = ["i", "j", "a", "b", "m", "l"].map(Arc::from);
     let sorts = [Sort::Int, Sort::Int, array.clone(), array.clone(), Sort::array(array), Sort::Term(0)];
     with_effort(|effort| {
-        let mut smt = Smt::new(signature, Arithmetic::Exact, effort).unwrap();
+        let mut smt = Smt::new(signature, Arithmetic::Exact, effort);
         for &(text, is_proved) in cases {
             let mut facts = Scope { signature, names: &names, sorts: &sorts }.terms(Tree::read(text).items());
             assert!(facts.iter().all(|fact| signature.admits(fact, &sorts)), "{text}");
@@ -101,7 +101,7 @@ fn calls_and_high_powers_are_unknown_functions() {
 fn an_unknown_answer_proves_nothing() {
     let problem = statement("f ? f(x, y, z) -> 0 [x * x * x + y * y * y + z * z * z = 33]");
     with_effort(|effort| {
-        let mut smt = Smt::new(&problem.signature, Arithmetic::Exact, effort).unwrap();
+        let mut smt = Smt::new(&problem.signature, Arithmetic::Exact, effort);
         smt.patience = 1;
         let guard = &problem.rules[0].guard;
         assert_eq!(smt.check(std::slice::from_ref(guard)), Ok(crate::lctrs::kernel::smt::Answer::Unknown));

@@ -15,7 +15,7 @@ fn z3_agrees_with_the_evaluator_on_all_small_operands() {
     let on_bits = BINARY_ON_BITS.into_iter().chain([Op::UnsignedLess, Op::SignedLess, Op::Concat]);
     let signature = Signature::default();
     with_effort(|effort| {
-        let mut smt = Smt::new(&signature, Arithmetic::Exact, effort).unwrap();
+        let mut smt = Smt::new(&signature, Arithmetic::Exact, effort);
         for (op, sort) in
             on_bits.map(|op| (op, Sort::Bits(3))).chain([Op::Div, Op::Mod].map(|op| (op, Sort::Int)))
         {
@@ -34,7 +34,7 @@ fn z3_agrees_with_the_evaluator_on_random_terms() {
     let (signature, mut determined) = (Signature::default(), 0);
     with_effort(|effort| {
         let mut solvers =
-            [Arithmetic::Exact, Arithmetic::Linear].map(|own| Smt::new(&signature, own, effort).unwrap());
+            [Arithmetic::Exact, Arithmetic::Linear].map(|own| Smt::new(&signature, own, effort));
         for seed in 0..400 {
             let mut generator = Generator::new(seed);
             let (sort, values) = (generator.sort(), generator.values());

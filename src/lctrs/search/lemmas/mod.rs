@@ -133,7 +133,7 @@ fn prove(goal: &Equation, vocabulary: Vocabulary, has_cases: bool, effort: &Effo
     let clauses =
         obligations.iter().map(|own| Clause { facts: &own.facts, conclusion: &own.conclusion }).collect();
     let mut houdini = Houdini { clauses, inputs: &goal.equation.variables(), candidates };
-    let mut smt = Smt::new(&system.signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(&system.signature, Arithmetic::Exact, effort);
     (smt.definitions, smt.patience) = (Some(&definitions), (effort.remaining() / 80).min(MAX_PATIENCE));
     let found = inductive(goal, lemmas, &mut houdini, &mut smt, effort)?;
     // A larger budget brings more patience.

@@ -5,6 +5,7 @@ use num_traits::Signed;
 
 use crate::lctrs::kernel::smt::{Answer, Smt, weight_equation};
 use crate::lctrs::logic::{Expr, Op, Polynomial, Signature, Sort};
+use crate::lctrs::search::models::Model;
 use crate::proof::Halt;
 
 const MAX_CUBES: usize = 12;

@@ -42,7 +42,7 @@ pub(super) fn find(goal: &Transitions, effort: &Effort) -> Attempt<Step> {
         rules.iter().map(|rule| ([predicate(&rule.lhs), rule.guard.clone()], predicate(&rule.rhs))).collect();
     let clauses = parts.iter().map(|(facts, conclusion)| Clause { facts, conclusion }).collect();
     let (mut houdini, mut smt) =
-        (Houdini { clauses, inputs: &[], candidates }, Smt::new(&goal.signature, Arithmetic::Exact, effort)?);
+        (Houdini { clauses, inputs: &[], candidates }, Smt::new(&goal.signature, Arithmetic::Exact, effort));
     smt.patience = PATIENCE;
     houdini.weaken(&mut smt)?;
     let invariants: ByLocation =

@@ -79,7 +79,7 @@ fn features(goal: &Transitions, location: Symbol) -> Vec<Expr> {
 
 /// Unless it `needs_bound`, a measure that only falls will do, which starts a new phase once it is negative.
 pub(super) fn find(goal: &Transitions, needs_bound: bool, effort: &Effort) -> Attempt<Step> {
-    let mut smt = Smt::new(&goal.signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(&goal.signature, Arithmetic::Exact, effort);
     smt.patience = PATIENCE;
     let Some(measures) = solve(goal, needs_bound, &mut smt, effort)? else { return Ok(None) };
     let (zero, mut falling, mut bounded, mut is_new) =
@@ -135,7 +135,7 @@ fn solve(goal: &Transitions, needs_bound: bool, smt: &mut Smt, effort: &Effort) 
         program.requirements.push(raw(Op::Implies, vec![win.clone(), raw(Op::And, gains)]));
         wins.push(win);
     }
-    let mut reals = Smt::new(&goal.signature, Arithmetic::Real, effort)?;
+    let mut reals = Smt::new(&goal.signature, Arithmetic::Real, effort);
     reals.assume(&program.requirements)?;
     if reals.decide(&wins)? != Answer::Satisfiable
         && (wins.len() == 1 || reals.check(&[Expr::any(wins)])? != Answer::Satisfiable)

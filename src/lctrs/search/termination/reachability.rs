@@ -6,7 +6,7 @@ use crate::lctrs::kernel::smt::{Answer, Arithmetic, Smt};
 use crate::lctrs::kernel::termination::recurrence::Stride;
 use crate::lctrs::kernel::termination::{Transitions, ends};
 use crate::lctrs::logic::{Expr, Sort, Symbol};
-use crate::lctrs::search::analyses::literals;
+use crate::lctrs::search::models::Model;
 use crate::proof::{Attempt, Effort, Halt};
 
 /// Above the variables of any query.
@@ -43,7 +43,7 @@ impl<'a> Runs<'a> {
         patience: u64,
         effort: &'a Effort<'a>,
     ) -> Result<Self, Halt> {
-        let mut smt = Smt::new(&transitions.signature, Arithmetic::Exact, effort)?;
+        let mut smt = Smt::new(&transitions.signature, Arithmetic::Exact, effort);
         smt.patience = patience;
         let mut runs = Self { transitions, layers: Vec::new(), smt, next_variable: FIRST_VARIABLE };
         let entry = transitions.context.as_ref().map(|context| context.0);
@@ -104,8 +104,7 @@ impl<'a> Runs<'a> {
 
     /// A run to a state of the location that meets the formula, whose later variables are free.
     pub(super) fn reach(&mut self, location: Symbol, formula: &Expr, wanted: &[Expr]) -> Attempt<Run> {
-        let (signature, arguments) =
-            (&*self.transitions.signature, &self.transitions.signature.symbols[location].arguments);
+        let arguments = &self.transitions.signature.symbols[location].arguments;
         let visits =
             self.layers.iter().enumerate().filter_map(|(depth, layer)| Some((depth, layer.get(&location)?)));
         let arrives = |visit: &Visit| {
@@ -127,14 +126,12 @@ impl<'a> Runs<'a> {
             let Some((rule, _, extra)) = first_true(&mut self.smt, &layer[&start].ways, |way| &way.1)? else {
                 return Ok(None);
             };
-            let Some(choices) = literals(&mut self.smt, extra, signature)? else { return Ok(None) };
+            let Some(choices) = self.smt.literals(extra)? else { return Ok(None) };
             stem.insert(0, Stride { rule: *rule, choices });
             start = ends(&self.transitions.rules[*rule])[0];
         }
-        let (values, wanted) = (
-            literals(&mut self.smt, &self.layers[0][&start].state, signature)?,
-            literals(&mut self.smt, wanted, signature)?,
-        );
+        let (values, wanted) =
+            (self.smt.literals(&self.layers[0][&start].state)?, self.smt.literals(wanted)?);
         Ok(values.zip(wanted).map(|(values, wanted)| Run { start, values, stem, wanted }))
     }
 }

@@ -11,7 +11,7 @@ use crate::lctrs::kernel::termination::recurrence::{Recurrence, Stride};
 use crate::lctrs::kernel::termination::{Transitions, ends, pairs};
 use crate::lctrs::logic::{Expr, Symbol};
 use crate::lctrs::problem::Statement;
-use crate::lctrs::search::analyses::literals;
+use crate::lctrs::search::models::Model;
 use crate::lctrs::system::Rule;
 use crate::proof::{Attempt, Effort, Halt, accepted};
 
@@ -32,7 +32,7 @@ enum Choice {
 
 pub(crate) fn find(problem: &Statement, effort: &Effort) -> Attempt<Step> {
     let transitions = pairs::exact(problem, effort)?;
-    let mut smt = Smt::new(&transitions.signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(&transitions.signature, Arithmetic::Exact, effort);
     smt.patience = PATIENCE;
     let mut search = Search { transitions: &transitions, smt, effort };
     // Repeated squaring gives numbers that Z3 cannot be stopped on.
@@ -137,8 +137,7 @@ impl Search<'_> {
 
     fn repeat(&mut self, cycle: &[usize], runs: &mut Runs) -> Attempt<Recurrence> {
         let (home, open) = (self.home(cycle), self.open_strides(cycle));
-        let (state, signature) =
-            (parameters(&self.transitions.signature, home), &*self.transitions.signature);
+        let state = parameters(&self.transitions.signature, home);
         let choices: Vec<_> = open.iter().flat_map(|stride| stride.choices.clone()).collect();
         let Some(once) = self.follow(&open)? else { return Ok(None) };
         let returns = Expr::all(
@@ -161,7 +160,7 @@ impl Search<'_> {
         for strides in [[&open[..], &open, &open].concat(), self.open_strides(&cycle.repeat(3))] {
             let Some(thrice) = self.follow(&strides)?.filter(|_| constants.is_none()) else { continue };
             if self.smt.check(&thrice.conditions)? == Answer::Satisfiable {
-                let anywhere = literals(&mut self.smt, &choices, signature)?;
+                let anywhere = self.smt.literals(&choices)?;
                 constants = runs
                     .reach(home, &Expr::all(thrice.conditions), &choices)?
                     .map(|run| run.wanted)

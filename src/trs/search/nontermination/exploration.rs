@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::evaluation::{Evaluator, MAX_NESTING, MAX_SIZE};
 use crate::proof::{Attempt, Effort, Halt, accepted};
-use crate::term::{Rule, Substitution, Term, unify};
+use crate::term::{Substitution, Term, unify};
 use crate::trs::Statement;
 use crate::trs::kernel::nontermination::recursion::{Move, Recursion};
 use crate::trs::kernel::nontermination::{self, Loop, Rewrite, Step};

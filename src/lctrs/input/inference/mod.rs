@@ -1,5 +1,7 @@
 //! Telling symbols, operators and variables apart, and inferring their sorts.
 
+mod finishing;
+
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -8,9 +10,8 @@ use super::operators::{self, Shape};
 use super::unification::{Slot, Sorts};
 use super::variables::{Scope, check_variable};
 use super::{Builder, Draft, Place, SortName, Syntax, TermId};
-use crate::lctrs::logic::{Declaration, Expr, Head, Op, Signature, Sort, Symbol};
+use crate::lctrs::logic::{Declaration, Expr, Signature, Sort, Symbol};
 use crate::lctrs::problem::Statement;
-use crate::lctrs::system::{Rule, distinct_name};
 
 pub(super) type Outcome<T> = Result<T, (Place, String)>;
 
@@ -259,98 +260,5 @@ impl<'a> Inference<'a> {
             arguments,
             sort,
         })
-    }
-
-    /// A result sort that nothing has fixed is a new one of the system's own.
-    fn finish_signature(&mut self, defined: foldhash::HashSet<Symbol>) -> Outcome<()> {
-        let types: Vec<_> =
-            self.types.iter().map(|own| own.clone().unwrap_or_else(|| vec![self.sorts.unknown()])).collect();
-        for result in types.iter().map(|slots| slots[slots.len() - 1]) {
-            if self.sorts.is_unknown(result) {
-                let own = self.slot(&SortName::Own(distinct_name("Result", &self.signature.sorts)));
-                self.sorts.unify(result, own);
-            }
-        }
-        for (symbol, slots) in types.into_iter().enumerate() {
-            let mut sorts: Vec<_> = slots.into_iter().map(|slot| self.sorts.resolve(slot)).collect();
-            if !sorts.iter().all(|sort| self.signature.admits_sort(sort)) {
-                let (name, _, place) = self
-                    .builder
-                    .symbols
-                    .iter()
-                    .find(|own| self.numbers[&own.0] == symbol)
-                    .expect("it is declared");
-                return Err((
-                    *place,
-                    format!("a sort of `{name}` is too wide, too deep, or an array of terms"),
-                ));
-            }
-            let (result, own) =
-                (sorts.pop().expect("there is a result"), &mut self.signature.symbols[symbol]);
-            own.is_constructor = !result.is_theory() && !defined.contains(&symbol);
-            (own.arguments, own.result) = (sorts, result);
-        }
-        Ok(())
-    }
-
-    fn rule(&mut self, parts: &[Typed], scope: Scope, is_equation: bool) -> Outcome<Rule> {
-        let sorts = scope.sorts.iter().map(|&slot| self.sorts.resolve(slot)).collect();
-        let guard = parts.get(2).map_or(Ok(Expr::truth(true)), |guard| self.finish(guard, 0))?;
-        let rule = Rule {
-            lhs: self.finish(&parts[0], 0)?,
-            rhs: self.finish(&parts[1], 0)?,
-            guard,
-            names: scope.names.clone(),
-            sorts,
-        };
-        scope.check_sorts(&rule, is_equation)?;
-        let fits = rule.parts().into_iter().all(|part| self.signature.admits(part, &rule.sorts));
-        let flaw = if fits {
-            rule.flaw(is_equation)
-        } else {
-            Some("a term here is too large, or has a sort that is")
-        };
-        flaw.map_or(Ok(()), |flaw| Err((parts[0].syntax.place, flaw.into()))).map(|()| rule)
-    }
-
-    /// `level` is the number of quantified variables in reach.
-    fn finish(&mut self, term: &Typed, level: u32) -> Outcome<Expr> {
-        let (sort, last) = (self.sorts.resolve(term.sort), term.arguments.len().saturating_sub(1));
-        let inner = level
-            + match term.meaning {
-                Meaning::Forall => 1,
-                Meaning::Exists => term.syntax.arguments.len() as u32 - 1,
-                _ => 0,
-            };
-        let arguments = term
-            .arguments
-            .iter()
-            .enumerate()
-            .map(|(at, own)| self.finish(own, if at == last { inner } else { level }));
-        let mut arguments = arguments.collect::<Outcome<Vec<_>>>()?;
-        let finished = match &term.meaning {
-            Meaning::Symbol(symbol) => Some(self.signature.apply(*symbol, arguments)),
-            Meaning::Literal(literal) => Some(literal.clone()),
-            Meaning::Variable(variable) => Some(Expr::variable(*variable, sort.clone())),
-            Meaning::Bound(level) => Some(Expr::bound(*level)),
-            Meaning::Forall => Some(Expr::new(Head::Op(Op::Forall(level)), arguments, Sort::Bool)),
-            Meaning::Exists => arguments.pop(),
-            Meaning::Operator => operators::application(&term.syntax.name, &arguments, &sort, level),
-        };
-        // A width that an operator computes is known only now, and so are the sorts that it settles.
-        let fits = |finished: &Expr| {
-            let own = self.sorts.known(finished.sort());
-            finished.is_within_limits() && self.sorts.unify(own, term.sort)
-        };
-        let misfit = || {
-            (
-                term.syntax.place,
-                format!(
-                    "the sorts or sizes at `{}` do not fit; declare those of its variables",
-                    term.syntax.name
-                ),
-            )
-        };
-        finished.filter(fits).ok_or_else(misfit)
     }
 }
