@@ -9,6 +9,7 @@ mod encoding;
 mod node;
 mod rule;
 mod signature;
+mod sorts;
 mod substitution;
 mod unification;
 
@@ -16,5 +17,6 @@ pub(crate) use admission::{MAX_NAME_BYTES, check_limit, check_name};
 pub(crate) use node::{Head, Term, Variable};
 pub(crate) use rule::Rule;
 pub(crate) use signature::{Signature, Symbol};
+pub(crate) use sorts::InferredSorts;
 pub(crate) use substitution::Substitution;
 pub(crate) use unification::{may_unify, unify};

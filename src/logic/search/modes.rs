@@ -5,13 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use petgraph::unionfind::UnionFind;
-
 use crate::logic::Clause;
 use crate::logic::kernel::Program;
 use crate::logic::kernel::modes::{Filter, Flow, Ground, Mode, Modes, filtered};
+use crate::logic::kernel::program::predicate;
 use crate::proof::{Attempt, Effort, Halt};
-use crate::term::{Head, Symbol, Term};
+use crate::term::{InferredSorts, Symbol, Term};
 
 const MAX_MODES: usize = 100_000;
 
@@ -108,31 +107,15 @@ fn note_gaps(clause: &Clause, ground: &Ground, gaps: &mut BTreeMap<(Symbol, usiz
     }
 }
 
-/// The arguments that have their symbol's own type, when places that share a variable or a root have one type.
+/// The arguments that have the sort of their symbol's result.
 fn recursive_places(program: &Program, effort: &Effort) -> Result<Filter, Halt> {
     let signature = &program.signature;
-    // A symbol's own type comes first, and then those of its arguments.
-    let (mut starts, mut count) = (Vec::new(), 0);
-    for symbol in signature.symbols() {
-        starts.push(count);
-        count += 1 + signature.arity(symbol);
-    }
-    effort.spend(count)?;
-    let mut types = UnionFind::<usize>::new(count);
+    let mut sorts = InferredSorts::new(signature);
+    effort.spend(sorts.place_count())?;
     for clause in &program.clauses {
         effort.spend(clause.size())?;
-        let mut first_places = vec![None; clause.variable_bound() as usize];
-        for term in clause.atoms().flat_map(Term::subterms) {
-            let Some(root) = term.symbol() else { continue };
-            for (argument, place) in term.arguments().iter().zip(starts[root.index()] + 1..) {
-                let other = match argument.head() {
-                    Head::Variable(variable) => *first_places[variable.index()].get_or_insert(place),
-                    Head::Symbol(symbol) => starts[symbol.index()],
-                };
-                types.union(place, other);
-            }
-        }
+        sorts.add(clause.atoms().map(|atom| (atom, predicate(atom))), clause.variable_bound());
     }
     let places = signature.symbols().flat_map(|f| (0..signature.arity(f)).map(move |index| (f, index)));
-    Ok(places.filter(|&(f, index)| types.equiv(starts[f.index()], starts[f.index()] + 1 + index)).collect())
+    Ok(places.filter(|&(f, index)| sorts.of_argument(f, index) == sorts.of_result(f)).collect())
 }

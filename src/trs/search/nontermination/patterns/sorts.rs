@@ -1,10 +1,8 @@
 //! Sorts, inferred from how the rules use their symbols. They keep the guesses few.
 
-use petgraph::unionfind::UnionFind;
-
 use super::evaluation::primitive_root;
 use crate::proof::{Effort, Halt};
-use crate::term::{Symbol, Term, Variable};
+use crate::term::{InferredSorts, Term, Variable};
 use crate::trs::Statement;
 
 const MAX_CONTEXT_SIZE: usize = 12;
@@ -12,48 +10,28 @@ const MAX_CHOICES: usize = 4;
 
 pub(super) struct Sorts<'a> {
     problem: &'a Statement,
-    /// For each symbol, the place of its result. Those of its arguments follow.
-    first_places: Vec<usize>,
-    places: UnionFind<usize>,
+    inferred: InferredSorts,
     is_defined: Vec<bool>,
 }
 
 impl<'a> Sorts<'a> {
     pub(super) fn infer(problem: &'a Statement, effort: &Effort) -> Result<Self, Halt> {
-        let (signature, mut count) = (&problem.signature, 0);
-        let first_places = signature.symbols().map(|symbol| {
-            count += 1 + signature.arity(symbol);
-            count - 1 - signature.arity(symbol)
-        });
-        let (first_places, is_defined) = (first_places.collect(), vec![false; signature.len()]);
-        let mut sorts = Self { problem, first_places, places: UnionFind::new(count), is_defined };
+        let (mut inferred, mut is_defined) =
+            (InferredSorts::new(&problem.signature), vec![false; problem.signature.len()]);
         for rule in &problem.rules {
             effort.spend(rule.size())?;
             let Some(root) = rule.lhs.symbol() else { continue };
-            sorts.is_defined[root.index()] = true;
-            let mut of_variables = vec![None; rule.variable_bound() as usize];
-            let mut waiting = Vec::from(rule.sides().map(|side| (side, sorts.first_places[root.index()])));
-            while let Some((term, place)) = waiting.pop() {
-                let own = match term.as_variable() {
-                    Some(variable) => *of_variables[variable.index()].get_or_insert(place),
-                    None => term.symbol().map_or(place, |symbol| sorts.first_places[symbol.index()]),
-                };
-                sorts.places.union(own, place);
-                waiting.extend(term.arguments().iter().zip(own + 1..));
-            }
+            is_defined[root.index()] = true;
+            inferred.add(rule.sides().map(|side| (side, root)), rule.variable_bound());
         }
-        Ok(sorts)
-    }
-
-    fn of_result(&self, symbol: Symbol) -> usize {
-        self.places.find(self.first_places[symbol.index()])
+        Ok(Self { problem, inferred, is_defined })
     }
 
     fn of_variable(&self, term: &Term, variable: Variable) -> Option<usize> {
         term.subterms().find_map(|above| {
             let index =
                 above.arguments().iter().position(|argument| argument.as_variable() == Some(variable))?;
-            Some(self.places.find(self.first_places[above.symbol()?.index()] + 1 + index))
+            Some(self.inferred.of_argument(above.symbol()?, index))
         })
     }
 
@@ -63,7 +41,8 @@ impl<'a> Sorts<'a> {
         let all = signature
             .symbols()
             .filter(|&symbol| signature.arity(symbol) == 0 && !self.is_defined[symbol.index()]);
-        let fitting: Vec<_> = all.clone().filter(|&symbol| Some(self.of_result(symbol)) == sort).collect();
+        let fitting: Vec<_> =
+            all.clone().filter(|&symbol| Some(self.inferred.of_result(symbol)) == sort).collect();
         let chosen = if fitting.is_empty() { all.take(1).collect() } else { fitting };
         chosen.into_iter().take(MAX_CHOICES).map(|symbol| Term::apply(symbol, [])).collect()
     }
@@ -77,7 +56,7 @@ impl<'a> Sorts<'a> {
     ) -> Result<Vec<(Term, Term)>, Halt> {
         let (sort, mut contexts) = (self.of_variable(term, variable), Vec::new());
         let fits = |part: &&Term| {
-            part.size() <= MAX_CONTEXT_SIZE && part.symbol().map(|root| self.of_result(root)) == sort
+            part.size() <= MAX_CONTEXT_SIZE && part.symbol().map(|root| self.inferred.of_result(root)) == sort
         };
         for rule in &self.problem.rules {
             effort.spend(rule.lhs.size())?;
