@@ -118,3 +118,11 @@ fn a_string_may_be_the_format_of_printf() {
         witness(&pair(r#"void f(void) { puts(""); }"#, r#"void f(void) { char s[] = "ab"; printf(s); }"#));
     assert!(found.actual.contains(r#""ab""#), "{found:?}");
 }
+
+#[test]
+fn a_long_run_on_one_stream_does_not_hide_an_endless_one_on_another() {
+    let main = |body| format!("int main() {{ int a, b; scanf(\"%d %d\", &a, &b); {body} return 0; }}");
+    let problem =
+        pair(&main(""), &main("if (a > b) for (int i = 0; i < 1000000000; i++); while (a + 1 < b);"));
+    assert_eq!(witness(&problem).actual, "does not end");
+}
