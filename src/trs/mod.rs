@@ -9,13 +9,13 @@ mod problem;
 pub(crate) mod search;
 #[cfg(test)]
 pub(crate) mod testing;
+mod validation;
 
 use std::sync::Arc;
 
 use crate::proof::{Conclusion, Effort, Engine, Halt, Page, require};
+pub(crate) use builder::check_depth;
 pub use builder::{Builder, RuleId, SymbolId, TermId};
-pub(crate) use builder::{check_depth, check_name, limit};
-pub(crate) use explain::recomputed;
 use kernel::{Goal, Step};
 pub(crate) use problem::{Condition, Statement};
 pub use problem::{Problem, Property, Strategy, Theory};

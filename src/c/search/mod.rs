@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::findings::Findings;
 use super::kernel::refutation::Divergence;
 use super::kernel::{self, Goal, Pair, Step};
 use super::problem::Statement;
@@ -16,9 +17,7 @@ use super::{Functions, explain};
 use crate::context::{Context, Result};
 use crate::lctrs::kernel::induction::Equation;
 use crate::lctrs::{self, search::symbolic};
-use crate::proof::{self, Attempt, Effort, Options, Outcome, Verdict, on_deep_stack};
-use crate::trs::search::accepted;
-pub(super) use testing::Findings;
+use crate::proof::{self, Attempt, Effort, Options, Outcome, Verdict, accepted, on_deep_stack, within};
 use testing::Tester;
 
 type Technique = proof::Technique<Functions>;
@@ -29,7 +28,7 @@ const FAILURE_BUDGET: u64 = 150_000;
 /// The rewrite steps after which a run is taken to be in its endless loop, and the work for each try.
 const DIVERGENCE_TRIES: [(usize, u64); 2] = [(12, 1_500_000), (300, 4_000_000)];
 
-pub(super) fn prove(
+pub(crate) fn prove(
     problem: &Arc<Statement>,
     relative: Option<&Source>,
     options: &Options,
@@ -124,9 +123,7 @@ fn find_divergence(tester: &Tester, effort: &Effort) -> Attempt<Step> {
             let Some(rules) = accepted(input.call_after(tester.comparison, side, steps, effort))? else {
                 continue;
             };
-            let found = lctrs::search::within(budget, effort, |effort| {
-                lctrs::search::find_recurrence(&rules, effort)
-            })?;
+            let found = within(budget, effort, |effort| lctrs::search::find_recurrence(&rules, effort))?;
             if let Some(lctrs::kernel::Step::Recurrence(recurrence)) = found.flatten() {
                 return Ok(Some(Step::Divergence(Divergence {
                     input,

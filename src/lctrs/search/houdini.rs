@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::models::Model;
 use crate::lctrs::kernel::smt::{Answer, Smt};
 use crate::lctrs::logic::{Expr, Op, Sort};
 use crate::proof::{Attempt, Halt};
@@ -42,7 +43,8 @@ fn is_heavy(formula: &Expr) -> bool {
         || formula.subterms().any(|part| matches!(part.op(), Some(Op::Forall(_))) || is_product(part))
 }
 
-fn is_product(term: &Expr) -> bool {
+/// Whether it multiplies two terms that are not numbers.
+pub(super) fn is_product(term: &Expr) -> bool {
     term.op() == Some(Op::Multiply)
         && term.arguments().iter().filter(|factor| factor.as_integer().is_none()).count() > 1
 }

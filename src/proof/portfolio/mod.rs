@@ -2,6 +2,8 @@
 
 mod agenda;
 mod technique;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,7 +20,7 @@ use crate::context::{Context, Error, ErrorKind, Result};
 use crate::solver::z3;
 use agenda::{Agenda, Assignment, Progress};
 use technique::Search;
-pub(crate) use technique::{Attempt, Proposal, Technique};
+pub(crate) use technique::{Proposal, Technique};
 use tree::ROOT;
 
 /// Searches until there is a verdict, every technique has given up, or the deadline passes.
@@ -58,7 +60,7 @@ fn conclude<E: Engine>(agenda: Agenda<E>, problem: Arc<E::Problem>, context: &Co
         _ if agenda.is_decided() => None,
         Err(error) if error.kind() == ErrorKind::Timeout => Some(StopReason::Deadline),
         Err(error) => return Err(error),
-        Ok(()) if agenda.work_left == 0 => Some(StopReason::WorkLimit),
+        Ok(()) if agenda.is_short_of_work() => Some(StopReason::WorkLimit),
         Ok(()) => Some(StopReason::Exhausted),
     };
     let derivation = match agenda.refutation {
@@ -99,8 +101,7 @@ impl<E: Engine> Workers<'_, E> {
             statistics.attempts += u64::from(work > 0 || !matches!(progress, Progress::None));
             statistics.work += work;
             statistics.time += started.elapsed();
-            agenda.work_left = agenda.work_left.saturating_sub(work);
-            agenda.finish(assignment, progress);
+            agenda.finish(assignment, progress, work);
             self.news.notify_all();
         }
     }

@@ -6,14 +6,13 @@ pub(crate) mod recurrence;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use serde::{Deserialize, Serialize};
 
 use super::simplification::chained;
 use super::smt::{Arithmetic, Smt};
 use crate::lctrs::logic::{Declaration, Expr, Op, Signature, Sort, Symbol};
 use crate::lctrs::system::Rule;
+use crate::math::graph::{self, Graph};
 use crate::proof::{Effort, Halt, require};
 
 const MAX_UNROLLED: usize = 2000;
@@ -77,13 +76,8 @@ impl Transitions {
 
     /// Those with a cycle, in the order of their first rules.
     pub(crate) fn components(&self) -> Vec<Self> {
-        let graph = DiGraph::<(), ()>::from_edges(
-            self.rules.iter().map(ends).map(|[from, to]| (from as u32, to as u32)),
-        );
-        let mut numbers = vec![0; graph.node_count()];
-        for (number, nodes) in kosaraju_scc(&graph).iter().enumerate() {
-            nodes.iter().for_each(|node| numbers[node.index()] = number);
-        }
+        let graph = Graph::from_edges(self.rules.iter().map(ends).map(|[from, to]| (from as u32, to as u32)));
+        let numbers = graph::component_numbers(&graph);
         let (mut components, mut places) = (Vec::<Self>::new(), BTreeMap::new());
         for rule in &self.rules {
             let [from, to] = ends(rule).map(|location| numbers[location]);
@@ -115,7 +109,7 @@ impl Transitions {
         rules: impl Iterator<Item = (&'a Rule, Expr)>,
         effort: &Effort,
     ) -> Result<Self, Halt> {
-        let (mut smt, mut kept) = (Smt::new(&self.signature, Arithmetic::Linear, effort)?, Vec::new());
+        let (mut smt, mut kept) = (Smt::new(&self.signature, Arithmetic::Linear, effort), Vec::new());
         for (rule, formula) in rules {
             effort.spend(rule.size())?;
             let guard = Expr::all(rule.guard.conjuncts().into_iter().chain(formula.conjuncts()));
@@ -144,7 +138,7 @@ fn add_invariants(goal: &Transitions, invariants: &ByLocation, effort: &Effort) 
         goal.context.as_ref().ok_or_else(|| Halt::refused("sequences may start anywhere"))?;
     goal.admits(invariants, &Sort::Bool, effort)?;
     require!(!invariants.contains_key(start), "the entry point has an invariant");
-    let (mut smt, truth) = (Smt::new(&goal.signature, Arithmetic::Exact, effort)?, Expr::truth(true));
+    let (mut smt, truth) = (Smt::new(&goal.signature, Arithmetic::Exact, effort), Expr::truth(true));
     for rule in &**context {
         let [before, after] = before_and_after(invariants, rule, &truth);
         effort.spend(rule.size() + before.size() + after.size())?;
@@ -165,7 +159,7 @@ fn rank(
     effort: &Effort,
 ) -> Result<Vec<Transitions>, Halt> {
     goal.admits(measures, &Sort::Int, effort)?;
-    let (mut smt, zero) = (Smt::new(&goal.signature, Arithmetic::Exact, effort)?, Expr::integer(0));
+    let (mut smt, zero) = (Smt::new(&goal.signature, Arithmetic::Exact, effort), Expr::integer(0));
     let (mut staying, mut sunk) = (Vec::new(), Vec::new());
     for (index, rule) in goal.rules.iter().enumerate() {
         let ([before, after], guard) = (before_and_after(measures, rule, &zero), rule.guard.conjuncts());
@@ -196,7 +190,7 @@ fn unroll(goal: &Transitions, effort: &Effort) -> Result<Transitions, Halt> {
             .symbols
             .push(Declaration { name: format!("{}.{}", own.name, index + 1).into(), ..own.clone() });
     }
-    let mut smt = Smt::new(&goal.signature, Arithmetic::Linear, effort)?;
+    let mut smt = Smt::new(&goal.signature, Arithmetic::Linear, effort);
     for (from, rule) in goal.rules.iter().enumerate() {
         effort.spend(goal.rules.len())?;
         for (to, next) in goal.rules.iter().enumerate().filter(|(_, next)| ends(next)[0] == ends(rule)[1]) {

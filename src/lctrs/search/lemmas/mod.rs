@@ -12,7 +12,7 @@ mod table;
 use std::collections::BTreeSet;
 
 use super::houdini::{Clause, Houdini};
-use super::{Proposal, Technique, termination, within};
+use super::{Proposal, Technique, termination};
 use crate::lctrs::kernel::coverage::functions;
 use crate::lctrs::kernel::induction::execution::obligations;
 use crate::lctrs::kernel::induction::plan::{Plan, cycle_cuts};
@@ -21,8 +21,7 @@ use crate::lctrs::kernel::smt::{Arithmetic, Smt};
 use crate::lctrs::kernel::{Goal, Step};
 use crate::lctrs::logic::{Expr, Symbol};
 use crate::lctrs::system::{Rule, System};
-use crate::proof::{Attempt, Effort, Halt};
-use crate::trs::search::accepted;
+use crate::proof::{Attempt, Effort, Halt, accepted, within};
 use facts::Guesser;
 
 const MAX_PATIENCE: u64 = 1_000_000;
@@ -134,7 +133,7 @@ fn prove(goal: &Equation, vocabulary: Vocabulary, has_cases: bool, effort: &Effo
     let clauses =
         obligations.iter().map(|own| Clause { facts: &own.facts, conclusion: &own.conclusion }).collect();
     let mut houdini = Houdini { clauses, inputs: &goal.equation.variables(), candidates };
-    let mut smt = Smt::new(&system.signature, Arithmetic::Exact, effort)?;
+    let mut smt = Smt::new(&system.signature, Arithmetic::Exact, effort);
     (smt.definitions, smt.patience) = (Some(&definitions), (effort.remaining() / 80).min(MAX_PATIENCE));
     let found = inductive(goal, lemmas, &mut houdini, &mut smt, effort)?;
     // A larger budget brings more patience.
