@@ -17,3 +17,7 @@ add_suite(c.usage c_harness usage/main.c usage/building.c usage/constrained.c us
 foreach(suite arguments misuse lifetimes limits threads panics)
   add_suite(c.${suite} c_harness ${suite}.c)
 endforeach()
+
+add_executable(c.stress stress/main.c stress/automata.c stress/provers.c)
+target_link_libraries(c.stress PRIVATE c_harness.sanitized)
+add_silent_test(c.stress c.stress)

@@ -23,4 +23,4 @@ pub use options::Options;
 pub use outcome::{Outcome, StopReason, TechniqueStatistics, Verdict};
 pub(crate) use portfolio::{Attempt, Proposal, Technique, prove};
 pub use render::ProofFormat;
-pub(crate) use stack::{on_deep_stack, spawn};
+pub(crate) use stack::{join, on_deep_stack, spawn};

@@ -9,9 +9,12 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Runs `work` on a thread with a known stack, and waits for it.
 pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        spawn(scope, work)?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    std::thread::scope(|scope| join(spawn(scope, work)?))
+}
+
+/// The end of a scope waits only for the work. This waits for the thread too, so that none outlives a call.
+pub(crate) fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 pub(crate) fn spawn<'scope, T: Send + 'scope>(

@@ -44,8 +44,10 @@ pub(crate) fn prove<E: Engine>(
         };
         std::thread::scope(|scope| {
             // A thread that the system refuses only slows the search.
-            (1..options.jobs.get()).take_while(|_| stack::spawn(scope, || workers.work()).is_ok()).count();
+            let others: Vec<_> =
+                (1..options.jobs.get()).map_while(|_| stack::spawn(scope, || workers.work()).ok()).collect();
             workers.work();
+            others.into_iter().for_each(stack::join);
         });
         conclude(workers.agenda.into_inner(), problem.clone(), context)
     })

@@ -12,7 +12,7 @@ use std::time::Duration;
 use num_rational::BigRational;
 use z3_sys::*;
 
-use crate::proof::{Effort, Halt};
+use crate::proof::{Effort, Halt, join};
 use context::Context;
 pub(crate) use theories::{Constructor, Field, Function, Primitive, SortId};
 
@@ -252,13 +252,15 @@ impl<'a> Solver<'a> {
                     }
                 }
             };
-            std::thread::Builder::new()
+            let watcher = std::thread::Builder::new()
                 .spawn_scoped(scope, watch)
                 .map_err(|_| Halt::refused("there is no thread to watch Z3"))?;
-            let _running = running;
-            self.context.call(|c| unsafe {
+            let answer = self.context.call(|c| unsafe {
                 Z3_solver_check_assumptions(c, self.raw, assumptions.len() as u32, assumptions.as_ptr())
-            })
+            });
+            drop(running);
+            join(watcher);
+            answer
         });
         if self.effort.interruption()() {
             self.context.spoil();

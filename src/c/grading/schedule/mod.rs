@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::thread::Scope;
+use std::thread::{Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -12,7 +12,7 @@ use super::attempt::Attempt;
 use super::resemblance::Shape;
 use super::{Grading, Pass, REFERENCE};
 use crate::context::{CancelToken, Context, Error, ErrorKind, Result};
-use crate::proof::{Options, Outcome, StopReason, Verdict, spawn};
+use crate::proof::{Options, Outcome, StopReason, Verdict, join, spawn};
 
 /// How often the caller's token and deadline are looked at.
 const POLL: Duration = Duration::from_millis(10);
@@ -32,9 +32,11 @@ pub(super) fn run(
         let (sender, results) = mpsc::channel();
         let (running, shapes, token) = Default::default();
         let mut schedule = Schedule { grading, options, context, prover, sender, running, shapes, token };
-        loop {
+        let mut threads = Vec::new();
+        let mut grade = || loop {
             context.check()?;
-            let mut has_news = schedule.write_off_late() | schedule.fill(scope)?;
+            threads.extract_if(.., |thread| ScopedJoinHandle::is_finished(thread)).for_each(join);
+            let mut has_news = schedule.write_off_late() | schedule.fill(scope, &mut threads)?;
             if !schedule.running.is_empty()
                 && let Ok((case, result)) = results.recv_timeout(POLL)
             {
@@ -46,7 +48,11 @@ pub(super) fn run(
             if schedule.grading.is_complete() {
                 return Ok(());
             }
-        }
+        };
+        let result = grade();
+        drop(schedule);
+        threads.into_iter().for_each(join);
+        result
     })
 }
 
@@ -76,7 +82,11 @@ impl Drop for Schedule<'_> {
 
 impl<'a> Schedule<'a> {
     /// Starts attempts until all jobs are busy. Tells whether a case turned out to need no further one.
-    fn fill<'scope>(&mut self, scope: &'scope Scope<'scope, '_>) -> Result<bool>
+    fn fill<'scope>(
+        &mut self,
+        scope: &'scope Scope<'scope, '_>,
+        threads: &mut Vec<ScopedJoinHandle<'scope, ()>>,
+    ) -> Result<bool>
     where
         'a: 'scope,
     {
@@ -92,12 +102,12 @@ impl<'a> Schedule<'a> {
             context.set_token(self.token.clone());
             context.set_timeout(attempt.time_limit);
             self.running.push(Running { case, started: Instant::now(), time_limit: attempt.time_limit });
-            spawn(scope, move || {
+            threads.push(spawn(scope, move || {
                 let result = catch_unwind(AssertUnwindSafe(|| prover(&attempt, &context)));
                 let bug = |_| Err(Error::new(ErrorKind::InvalidArgument, "internal error in the prover"));
                 // Nobody listens once the call is stopped.
                 let _ = sender.send((case, result.unwrap_or_else(bug)));
-            })?;
+            })?);
         }
         Ok(has_news)
     }
