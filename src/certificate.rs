@@ -7,8 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::c::{self, Functions};
 use crate::context::{Context, Result};
-use crate::format::Source;
-use crate::format::rewriting::{check_length, read_bounded};
+use crate::format::{Source, check_length, read_bounded};
 use crate::lctrs::{self, Constrained};
 use crate::logic::{self, Logic};
 use crate::proof::{Derivation, Effort, Engine, Halt, Header, Outcome, on_deep_stack};

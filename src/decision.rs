@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::certificate::Subject;
 use crate::context::{Context, Result};
-use crate::format::rewriting::{MAX_FILE_BYTES, read_bounded};
-use crate::format::{Source, constrained, prolog, rewriting};
+use crate::format::rewriting::MAX_FILE_BYTES;
+use crate::format::{Source, constrained, prolog, read_bounded, rewriting};
 use crate::proof::{self, Options, Outcome};
 use crate::{lctrs, logic, ptrs, trs};
 

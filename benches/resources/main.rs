@@ -1,6 +1,6 @@
-//! Tables of what criterion cannot measure: peak memory, and how soon a cancellation is noticed.
+//! Tables of what criterion cannot measure: peak memory, how soon a cancellation is noticed, and how reading grows.
 //!
-//! `cargo bench --bench resources -- [scaling] [rounds] [cancellation]` prints the named tables, or all.
+//! `cargo bench --bench resources -- [scaling] [rounds] [cancellation] [reading]` prints the named tables, or all.
 //! Memory is read from Linux's `/proc`.
 
 #[path = "../../tests/support/mod.rs"]
@@ -10,6 +10,8 @@ mod workloads;
 
 mod cancellation;
 mod memory;
+#[cfg(feature = "provers")]
+mod reading;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -17,9 +19,14 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let tables: [(&str, fn()); 3] =
-        [("scaling", memory::scaling), ("rounds", memory::rounds), ("cancellation", cancellation::table)];
-    for (name, print) in tables {
+    let tables: &[(&str, fn())] = &[
+        ("scaling", memory::scaling),
+        ("rounds", memory::rounds),
+        ("cancellation", cancellation::table),
+        #[cfg(feature = "provers")]
+        ("reading", reading::table),
+    ];
+    for &(name, print) in tables {
         if arguments.len() == 1 || arguments.iter().any(|argument| argument == name) {
             print();
         }

@@ -105,6 +105,7 @@ impl Comparison {
 
 fn fitted(interface: &Interface, unit: &Unit, context: &Context) -> Result<Supported<Side>> {
     let kept: Vec<Arc<str>> = interface.globals().cloned().collect();
-    let sharing = Sharing { kept: &kept, is_shared: &|name| kept.iter().any(|own| **own == *name) };
+    let names: foldhash::HashSet<&str> = kept.iter().map(|name| &**name).collect();
+    let sharing = Sharing { kept: &kept, is_shared: &|name| names.contains(name) };
     side(interface, supported!(program(unit, &interface.function, &sharing, context)?))
 }

@@ -91,8 +91,8 @@ impl Interface {
     pub(crate) fn of(reference: &Program, shared: &[Arc<str>], model: IntegerModel) -> Result<Self, Misfit> {
         let function = &reference.functions[0];
         let parameters = (0..function.parameters.len()).map(|index| Input::of_parameter(function, index));
-        let globals =
-            shared.iter().map(|name| Input::of_global(&reference.globals[reference.settable(name)?]));
+        let settable = reference.settable();
+        let globals = shared.iter().map(|name| Input::of_global(&reference.globals[settable(name)?]));
         let has = |is_wanted: fn(&Instruction) -> bool| reference.instructions().any(is_wanted);
         let prints = has(|own| matches!(own, Instruction::PrintByte(_) | Instruction::PrintNumber { .. }));
         // Whether `main` prints decides whether its result counts, and the rest of it might.
@@ -126,11 +126,11 @@ impl Interface {
                 "the number of its parameters is {own}, and not {wanted}"
             )));
         }
-        let mut globals = Vec::new();
+        let (settable, mut globals) = (program.settable(), Vec::new());
         for (index, wanted) in self.inputs.iter().enumerate() {
             let (is_global, is_scalar) = (index >= self.parameters, wanted.shape == Shape::Scalar);
             let own = if is_global {
-                globals.push(program.settable(&wanted.name)?);
+                globals.push(settable(&wanted.name)?);
                 Input::of_global(&program.globals[globals[globals.len() - 1]])?
             } else {
                 Input::of_parameter(function, index)?
@@ -151,8 +151,14 @@ impl Interface {
 }
 
 impl Program {
-    fn settable(&self, name: &str) -> Result<usize, Misfit> {
-        let found = self.globals.iter().position(|own| own.is_settable && &*own.declaration.name == name);
-        found.ok_or_else(|| Misfit::Unsupported(format!("a type of {name} that is not the reference's")))
+    /// Finds the number of a global that may be an input.
+    fn settable(&self) -> impl Fn(&str) -> Result<usize, Misfit> {
+        let settable = self.globals.iter().enumerate().rev().filter(|(_, own)| own.is_settable);
+        let numbers: foldhash::HashMap<_, _> =
+            settable.map(|(number, own)| (&*own.declaration.name, number)).collect();
+        move |name| {
+            let misfit = || Misfit::Unsupported(format!("a type of {name} that is not the reference's"));
+            numbers.get(name).copied().ok_or_else(misfit)
+        }
     }
 }

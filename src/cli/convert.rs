@@ -1,6 +1,7 @@
 //! `nestrel convert`: writes a rewrite system, or the automata of a file, in another format.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -132,7 +133,10 @@ fn automata(arguments: &Arguments, write: WriteAutomaton, out: &mut Stdout) -> R
     if arguments.question.is_given() {
         return Err(misuse("--goal, --strategy and --query do not apply to automata"));
     }
-    let source = std::fs::read(&arguments.file)
+    // One byte past the limit is enough for the reader's refusal.
+    let mut source = Vec::new();
+    File::open(&arguments.file)
+        .and_then(|own| own.take(ats::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut source))
         .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {file}: {cause}")))?;
     let mut automata = ats::read_automata(&source, &file, None, &context)?;
     if automata.is_empty() {

@@ -143,10 +143,15 @@ impl Rule {
 }
 
 pub(crate) fn distinct_name(name: &str, taken: &[Arc<str>]) -> Arc<str> {
+    unused_name(name, taken.len(), |name| taken.iter().any(|own| **own == *name))
+}
+
+/// The same, for one who can look up the `count` names that are taken.
+pub(crate) fn unused_name(name: &str, count: usize, is_taken: impl Fn(&str) -> bool) -> Arc<str> {
     // Counting up all the way would make naming many like variables cubic.
-    let numbers = (2..10).chain(taken.len() + 1..);
+    let numbers = (2..10).chain(count + 1..);
     let mut names = [name.to_owned()].into_iter().chain(numbers.map(|number| format!("{name}_{number}")));
-    names.find(|name| taken.iter().all(|own| **own != **name)).expect("there is no end to numbers").into()
+    names.find(|name| !is_taken(name)).expect("there is no end to numbers").into()
 }
 
 /// Replaces each eligible variable that one of the formulas defines, in them and in `terms`.

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::context::{Context, Error, ErrorKind, Result};
-use crate::format::Source;
 use crate::format::ats::syntax::{Body, Import};
-use crate::format::ats::{self, Alphabets};
+use crate::format::ats::{self, Alphabets, MAX_FILE_BYTES};
+use crate::format::{Source, check_size, read_bounded};
 
 pub(super) struct Imports {
     pub(super) automata: Vec<(String, Body)>,
@@ -21,8 +21,8 @@ impl Imports {
         alphabets: &mut Alphabets,
         context: &Context,
     ) -> Result<Self> {
-        let (mut automata, mut missing) = (Vec::new(), Vec::new());
-        let mut locator = source.locator();
+        let (mut found, mut automata, mut missing) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut locator, mut size) = (source.locator(), source.bytes.len() as u64);
         for import in imports {
             context.check()?;
             let place = locator.place(import.at);
@@ -34,7 +34,15 @@ impl Imports {
                 missing.push(Error::new(ErrorKind::Io, message).at(place));
                 continue;
             };
-            let (bytes, name) = (read_file(path).map_err(|error| error.at(place))?, path.to_string_lossy());
+            size += path.metadata().map_or(0, |file| file.len());
+            check_size(size, "the script with its imports", MAX_FILE_BYTES)
+                .map_err(|error| error.at(place.clone()))?;
+            found.push((path.to_owned(), place));
+        }
+        for (path, place) in found {
+            context.check()?;
+            let bytes = read_bounded(&path, MAX_FILE_BYTES).map_err(|error| error.at(place))?;
+            let name = path.to_string_lossy();
             let file = ats::parse(Source::new(&bytes, &name)?, alphabets, context)?;
             automata
                 .extend(file.definitions.into_iter().map(|found| (found.name.text.to_owned(), found.body)));
@@ -44,9 +52,4 @@ impl Imports {
             _ => Ok(Self { automata, missing }),
         }
     }
-}
-
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path)
-        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {}: {cause}", path.display())))
 }

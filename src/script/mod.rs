@@ -33,8 +33,8 @@ use std::path::Path;
 pub use report::{Failure, OperationStatistics, Report, Size};
 
 use crate::context::{Context, Error, Result};
-use crate::format::Source;
-use crate::format::ats::{self, Alphabets};
+use crate::format::ats::{self, Alphabets, MAX_FILE_BYTES};
+use crate::format::{Source, check_length, read_bounded};
 use imports::Imports;
 use program::Program;
 
@@ -49,13 +49,14 @@ pub struct Script {
 impl Script {
     /// Reads the script in a file.
     pub fn load(path: impl AsRef<Path>, context: &Context) -> Result<Self> {
-        Self::parse(&imports::read_file(path.as_ref())?, path, context)
+        Self::parse(&read_bounded(path.as_ref(), MAX_FILE_BYTES)?, path, context)
     }
 
     /// Reads a script from memory. `path` need not exist: it appears in messages, and the files that the
     /// script imports are sought in the working directory and then beside it.
     pub fn parse(source: &[u8], path: impl AsRef<Path>, context: &Context) -> Result<Self> {
         let name = path.as_ref().to_string_lossy();
+        check_length(source, &name, MAX_FILE_BYTES)?;
         let source = Source::new(source, &name)?;
         let mut alphabets = Alphabets::default();
         let file = ats::parse(source, &mut alphabets, context)?;

@@ -48,7 +48,7 @@ impl<'de> Deserialize<'de> for Term {
 impl Term {
     pub(crate) fn decode(mut text: &str) -> Option<Term> {
         let mut open = Vec::<(Symbol, Vec<Term>)>::new();
-        loop {
+        for _ in 0..Self::MAX_SIZE {
             let (name, rest) = text.split_at(text.find(['(', ',', ')']).unwrap_or(text.len()));
             let (sort, number) = name.split_at_checked(1)?;
             let number = number.parse().ok()?;
@@ -71,5 +71,6 @@ impl Term {
             earlier.push(term);
             text = text.strip_prefix(',')?;
         }
+        None
     }
 }

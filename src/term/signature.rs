@@ -19,13 +19,33 @@ impl Symbol {
 
 /// Names and arities. It only grows, so a derived problem keeps the symbols of the one it came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Signature(Vec<(Arc<str>, usize)>);
+#[serde(from = "Entries", into = "Entries")]
+pub(crate) struct Signature {
+    entries: Entries,
+    names: foldhash::HashSet<Arc<str>>,
+}
+
+type Entries = Vec<(Arc<str>, usize)>;
+
+impl From<Entries> for Signature {
+    fn from(entries: Entries) -> Self {
+        Self { names: entries.iter().map(|(name, _)| name.clone()).collect(), entries }
+    }
+}
+
+impl From<Signature> for Entries {
+    fn from(signature: Signature) -> Self {
+        signature.entries
+    }
+}
 
 impl Signature {
     /// Adds a symbol. The name is only for printing, and never identifies it.
     pub(crate) fn add(&mut self, name: &str, arity: usize) -> Symbol {
-        self.0.push((name.into(), arity));
-        Symbol(self.0.len() as u32 - 1)
+        let name = Arc::<str>::from(name);
+        self.names.insert(name.clone());
+        self.entries.push((name, arity));
+        Symbol(self.entries.len() as u32 - 1)
     }
 
     /// Adds a symbol for a proof, with primes after the name until it reads as a new one.
@@ -38,11 +58,11 @@ impl Signature {
     }
 
     pub(crate) fn has_name(&self, name: &str) -> bool {
-        self.0.iter().any(|(known, _)| **known == *name)
+        self.names.contains(name)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.entries.len()
     }
 
     pub(crate) fn symbols(&self) -> impl Iterator<Item = Symbol> + Clone + use<> {
@@ -50,12 +70,12 @@ impl Signature {
     }
 
     pub(crate) fn name(&self, symbol: Symbol) -> &str {
-        &self.0[symbol.index()].0
+        &self.entries[symbol.index()].0
     }
 
     #[inline]
     pub(crate) fn arity(&self, symbol: Symbol) -> usize {
-        self.0[symbol.index()].1
+        self.entries[symbol.index()].1
     }
 
     /// Whether a term from outside the kernel is within the limits, and has these symbols with their arities.

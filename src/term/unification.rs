@@ -1,9 +1,13 @@
 //! Syntactic unification, with the occurs check.
+//!
+//! A chain of bindings can be as deep as the terms are large, so nothing here recurses through a binding.
+
+use smallvec::{SmallVec, smallvec};
 
 use super::{Head, Substitution, Term, Variable};
 
 /// A most general unifier, which is idempotent. The terms share their variables: rename them apart first.
-/// Its terms can be exponentially large as trees, so check their size before walking them.
+/// Its terms can be exponentially large as trees, and deeper than any limit, so check their size before walking them.
 pub(crate) fn unify(first: &Term, second: &Term) -> Option<Substitution> {
     if !may_unify(first, second) {
         return None;
@@ -13,9 +17,7 @@ pub(crate) fn unify(first: &Term, second: &Term) -> Option<Substitution> {
     if !solver.unify(first, second) {
         return None;
     }
-    let mut unifier = Substitution::default();
-    (0..bound as u32).for_each(|variable| drop(solver.resolve(Variable(variable), &mut unifier)));
-    Some(unifier)
+    Some(solver.resolve())
 }
 
 /// Whether the terms would unify if every occurrence of a variable were a new one. It allocates nothing.
@@ -36,6 +38,13 @@ struct Solver<'a> {
     checks: u32,
 }
 
+enum Task<'a> {
+    Unify(&'a Term, &'a Term),
+    /// The variable's term has unified with this one. That keeps chains such as x = f(y, y), y = f(z, z) from being
+    /// redone.
+    Remember(Variable, &'a Term),
+}
+
 impl<'a> Solver<'a> {
     /// What a term stands for, and the last variable on the way.
     fn follow(&self, mut term: &'a Term) -> (&'a Term, Option<Variable>) {
@@ -49,50 +58,75 @@ impl<'a> Solver<'a> {
     }
 
     fn unify(&mut self, first: &'a Term, second: &'a Term) -> bool {
-        let ((first, through), (second, _)) = (self.follow(first), self.follow(second));
-        match (first.head(), second.head()) {
-            _ if first == second => true,
-            (Head::Variable(variable), _) => self.bind(variable, second),
-            (_, Head::Variable(variable)) => self.bind(variable, first),
-            (left, right) => {
-                let mut pairs = first.arguments().iter().zip(second.arguments());
-                let unifies = left == right && pairs.all(|(first, second)| self.unify(first, second));
-                // Remembering the success keeps chains such as x = f(y, y), y = f(z, z) from being redone.
-                if let Some(variable) = through.filter(|_| unifies) {
-                    self.bindings[variable.index()] = Some(second);
+        let mut waiting: SmallVec<[Task; 16]> = smallvec![Task::Unify(first, second)];
+        while let Some(task) = waiting.pop() {
+            let ((first, through), (second, _)) = match task {
+                Task::Unify(first, second) => (self.follow(first), self.follow(second)),
+                Task::Remember(variable, term) => {
+                    self.bindings[variable.index()] = Some(term);
+                    continue;
                 }
-                unifies
+            };
+            let unifies = match (first.head(), second.head()) {
+                _ if first == second => true,
+                (Head::Variable(variable), _) => self.bind(variable, second),
+                (_, Head::Variable(variable)) => self.bind(variable, first),
+                (left, right) if left != right => false,
+                _ => {
+                    waiting.extend(through.map(|variable| Task::Remember(variable, second)));
+                    for (first, second) in first.arguments().iter().zip(second.arguments()).rev() {
+                        waiting.push(Task::Unify(first, second));
+                    }
+                    true
+                }
+            };
+            if !unifies {
+                return false;
             }
         }
+        true
     }
 
     fn bind(&mut self, variable: Variable, term: &'a Term) -> bool {
         self.checks += 1;
-        let occurs = self.occurs(variable, term);
-        self.bindings[variable.index()] = (!occurs).then_some(term);
-        !occurs
-    }
-
-    fn occurs(&mut self, wanted: Variable, term: &Term) -> bool {
-        match term.as_variable() {
-            None => {
-                !term.is_ground() && term.arguments().iter().any(|argument| self.occurs(wanted, argument))
-            }
-            Some(variable) if variable == wanted => true,
-            Some(variable) => {
-                let is_new =
-                    std::mem::replace(&mut self.visits[variable.index()], self.checks) != self.checks;
-                is_new && self.bindings[variable.index()].is_some_and(|bound| self.occurs(wanted, bound))
+        let mut waiting: SmallVec<[&Term; 16]> = smallvec![term];
+        while let Some(part) = waiting.pop() {
+            match part.as_variable() {
+                None => waiting.extend(part.arguments().iter().filter(|argument| !argument.is_ground())),
+                Some(inner) if inner == variable => return false,
+                Some(inner) => {
+                    let is_new =
+                        std::mem::replace(&mut self.visits[inner.index()], self.checks) != self.checks;
+                    waiting.extend(self.bindings[inner.index()].filter(|_| is_new));
+                }
             }
         }
+        self.bindings[variable.index()] = Some(term);
+        true
     }
 
-    fn resolve(&self, variable: Variable, unifier: &mut Substitution) -> Option<Term> {
-        let bound = self.bindings[variable.index()]?;
-        if unifier.get(variable).is_none() {
-            let resolved = bound.map_variables(&mut |inner| self.resolve(inner, unifier));
-            unifier.bind(variable, resolved);
+    /// A variable stays on the stack until those in its binding are resolved, so it is tried twice at most.
+    fn resolve(&self) -> Substitution {
+        let (mut unifier, mut waiting) =
+            (Substitution::default(), SmallVec::<[(Variable, &Term); 16]>::new());
+        for (index, binding) in (0..).zip(&self.bindings) {
+            waiting.extend(binding.map(|term| (Variable(index), term)));
+            while let Some(&(variable, term)) = waiting.last() {
+                if unifier.get(variable).is_some() {
+                    waiting.pop();
+                    continue;
+                }
+                let height = waiting.len();
+                let resolved = term.map_variables(&mut |inner| {
+                    let (binding, image) = (self.bindings[inner.index()]?, unifier.get(inner).cloned());
+                    waiting.extend(image.is_none().then_some((inner, binding)));
+                    image
+                });
+                if waiting.len() == height {
+                    unifier.bind(variable, resolved);
+                }
+            }
         }
-        unifier.get(variable).cloned()
+        unifier
     }
 }

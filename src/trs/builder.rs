@@ -1,5 +1,6 @@
 //! Building a problem term by term.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -8,6 +9,9 @@ use super::chances::{Fraction, check_distribution, shares};
 use super::problem::{Condition, Problem, Property, Statement, Strategy, Theory};
 use crate::context::{Error, ErrorKind, Result};
 use crate::term::{Rule, Signature, Symbol, Term, Variable};
+
+/// A few bytes of a file can freeze a thousand arguments.
+const MAX_FROZEN: usize = 1 << 20;
 
 /// A function symbol of one [`Builder`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,8 +150,13 @@ impl Builder {
             let name = self.signature().name(symbol);
             return Err(invalid(format!("`{name}` has no argument {position}: it takes {arity}, from 1")));
         }
-        self.statement.frozen.extend((0..arity).map(|index| (symbol, index)));
-        active.iter().for_each(|position| _ = self.statement.frozen.remove(&(symbol, position - 1)));
+        let mut own: BTreeSet<_> = (0..arity).map(|index| (symbol, index)).collect();
+        active.iter().for_each(|position| _ = own.remove(&(symbol, position - 1)));
+        let frozen = &mut self.statement.frozen;
+        let earlier: Vec<_> = frozen.range((symbol, 0)..(symbol, arity)).copied().collect();
+        limit(frozen.len() - earlier.len() + own.len(), MAX_FROZEN, "the problem has", "frozen arguments")?;
+        earlier.iter().for_each(|argument| _ = frozen.remove(argument));
+        frozen.extend(own);
         Ok(())
     }
 
@@ -197,7 +206,8 @@ impl Builder {
         if lhs.symbol().is_none() {
             return Err(invalid("the left side of a probabilistic rule is a variable".into()));
         }
-        if !rules.iter().all(Rule::is_proper) {
+        let bound: foldhash::HashSet<_> = lhs.variables().collect();
+        if !rules.iter().flat_map(|rule| rule.rhs.variables()).all(|variable| bound.contains(&variable)) {
             return Err(invalid("a branch has a variable that the left side lacks".into()));
         }
         self.statement.chances.extend((chances.len() > 1).then_some((self.statement.rules.len(), chances)));

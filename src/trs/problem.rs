@@ -159,8 +159,8 @@ impl Theory {
 impl Problem {
     /// The greatest depth of a term. A constant has depth 1, and a word one more than its length.
     pub const MAX_DEPTH: usize = 10_000;
-    /// The most occurrences of symbols and variables in a problem. One term may have half of them.
-    pub const MAX_SIZE: usize = 1 << 21;
+    /// The most occurrences of symbols and variables in a problem. One term may have a quarter of them.
+    pub const MAX_SIZE: usize = 1 << 22;
     /// The most function symbols.
     pub const MAX_SYMBOLS: usize = 100_000;
     /// The most arguments of a symbol.

@@ -4,6 +4,7 @@
 
 mod ats;
 mod convert;
+mod input;
 
 use std::process::{Command, Stdio};
 

@@ -11,7 +11,7 @@ mod tree;
 use std::sync::Arc;
 
 pub(super) use constants::{calculate, unquote};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use parser::{Names, Parser};
 pub(crate) use tree::*;
 
@@ -30,6 +30,7 @@ pub(crate) struct Unit {
     /// All at file scope, in their order.
     pub(super) declarations: Vec<Declaration>,
     definitions: HashMap<Arc<str>, Definition>,
+    globals: HashSet<Arc<str>>,
     tokens: Vec<Token>,
     names: Names,
     macros: Macros,
@@ -68,7 +69,9 @@ impl Unit {
             }
         }
         let names = parser.into_names();
-        Ok(Self { files, declarations, definitions, tokens, names, macros })
+        let is_variable = |own: &&Declaration| own.storage != Storage::Typedef && own.signature().is_none();
+        let globals = declarations.iter().filter(is_variable).map(|own| own.name.clone()).collect();
+        Ok(Self { files, declarations, definitions, globals, tokens, names, macros })
     }
 
     /// Reads an assumption, which sees the file's macros and types, and those of `limits.h` and `stdint.h`.
@@ -83,11 +86,7 @@ impl Unit {
 
     /// Whether a variable of this name is declared at file scope.
     pub(crate) fn declares_global(&self, name: &str) -> bool {
-        self.declarations.iter().any(|declaration| {
-            *declaration.name == *name
-                && declaration.storage != Storage::Typedef
-                && declaration.signature().is_none()
-        })
+        self.globals.contains(name)
     }
 
     /// The head of a function that has a body.

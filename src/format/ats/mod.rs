@@ -28,9 +28,12 @@ pub(crate) use alphabets::Alphabets;
 pub(crate) use statements::parse;
 pub use write::{write_automaton, write_lasso, write_run};
 
-use super::Source;
+use super::{Source, check_length};
 use crate::context::{Context, Error, ErrorKind, Result};
 use crate::nwa::{Alphabet, Automaton};
+
+/// The size of the largest text that is read. A script's imports count towards it, each as often as it is named.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
 
 /// How deeply blocks and expressions may nest. Reading and running at this depth fit a 256 KiB stack.
 pub const MAX_NESTING: usize = 100;
@@ -48,6 +51,7 @@ pub fn read_automata(
     alphabet: Option<&Alphabet>,
     context: &Context,
 ) -> Result<Vec<(String, Automaton)>> {
+    check_length(source, file_name, MAX_FILE_BYTES)?;
     let source = Source::new(source, file_name)?;
     let mut alphabets = alphabet.map_or_else(Alphabets::default, Alphabets::only);
     let mut seen = HashSet::new();

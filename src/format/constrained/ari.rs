@@ -25,7 +25,7 @@ pub(crate) fn is_constrained(source: Source) -> bool {
 
 #[derive(Clone)]
 struct Definition {
-    parameters: Vec<Arc<str>>,
+    parameters: HashMap<Arc<str>, usize>,
     sorts: Vec<SortName>,
     body: TermId,
 }
@@ -173,7 +173,8 @@ impl<'a> File<'a, '_> {
         self.unbind(&names);
         let body = self.build(token, |builder| builder.sorted(body, result, token.offset))?;
         let sorts = parameters.iter().map(|own| SortName::parse(&own.1)).collect();
-        let parameters = names.into_iter().map(Arc::from).collect();
+        let parameters =
+            names.into_iter().enumerate().rev().map(|(index, name)| (name.into(), index)).collect();
         match self.definitions.insert(name, Definition { parameters, sorts, body }) {
             Some(_) => Err(self.reader.error(token, format!("`{}` is defined above", excerpt(token.text)))),
             None => Ok(()),
@@ -238,8 +239,8 @@ impl<'a> File<'a, '_> {
         self.unbind(&bound);
         let is_hidden = arguments.is_empty() && self.bindings.get(name).is_some_and(|&count| count > 0);
         match self.definitions.get(name).filter(|_| !is_hidden).cloned() {
-            Some(Definition { parameters, .. }) if parameters.len() != arguments.len() => {
-                let (given, wanted) = (arguments.len(), parameters.len());
+            Some(Definition { sorts, .. }) if sorts.len() != arguments.len() => {
+                let (given, wanted) = (arguments.len(), sorts.len());
                 Err(self.reader.error(
                     head,
                     format!("`{name}` has {given} arguments here, but {wanted} in its definition"),

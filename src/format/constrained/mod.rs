@@ -6,9 +6,9 @@ mod write;
 
 use std::io::Write;
 
+use super::rewriting::MAX_FILE_BYTES;
 use super::rewriting::reader::in_file;
-use super::rewriting::{MAX_FILE_BYTES, check_length};
-use super::{Sink, Source};
+use super::{Sink, Source, check_length};
 use crate::context::{Context, Error, ErrorKind, Result};
 use crate::lctrs::logic::{Expr, Notation, Sort};
 use crate::lctrs::system::Rule;

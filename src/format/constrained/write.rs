@@ -2,21 +2,23 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::ctrs::KEYWORDS;
 use super::ctrs::scanner::is_in_name;
 use crate::lctrs::Property;
 use crate::lctrs::input::is_reserved;
 use crate::lctrs::logic::{Declaration, Expr, Notation, Printer, Signature, Sort};
 use crate::lctrs::problem::Statement;
-use crate::lctrs::system::{Rule, distinct_name};
+use crate::lctrs::system::{Rule, unused_name};
 
 /// Names that both formats can hold, and that differ from each other and from those that are taken.
 fn fitted<'a>(
     names: impl Iterator<Item = &'a Arc<str>>,
-    taken: &[Arc<str>],
+    taken: &HashSet<Arc<str>>,
     notation: Notation,
 ) -> Vec<Arc<str>> {
-    let mut all = taken.to_vec();
+    let (mut all, mut own) = (Vec::new(), HashSet::default());
     for name in names {
         let fits =
             |c: char| !c.is_ascii() || (is_in_name(c as u8) && (c != '\'' || notation == Notation::Infix));
@@ -24,13 +26,17 @@ fn fitted<'a>(
         if is_reserved(&name) || KEYWORDS.contains(&&*name) {
             name.insert(0, '_');
         }
-        all.push(distinct_name(&name, &all));
+        let name =
+            unused_name(&name, taken.len() + all.len(), |name| taken.contains(name) || own.contains(name));
+        own.insert(name.clone());
+        all.push(name);
     }
-    all.split_off(taken.len())
+    all
 }
 
 pub(super) fn text(problem: &Statement, notation: Notation) -> String {
-    let names = fitted(problem.signature.symbols.iter().map(|own| &own.name), &[], notation);
+    let names = fitted(problem.signature.symbols.iter().map(|own| &own.name), &HashSet::default(), notation);
+    let taken = names.iter().cloned().collect();
     let symbols = problem
         .signature
         .symbols
@@ -38,13 +44,13 @@ pub(super) fn text(problem: &Statement, notation: Notation) -> String {
         .zip(&names)
         .map(|(own, name)| Declaration { name: name.clone(), ..own.clone() });
     let signature = Signature {
-        sorts: fitted(problem.signature.sorts.iter(), &[], notation),
+        sorts: fitted(problem.signature.sorts.iter(), &HashSet::default(), notation),
         symbols: symbols.collect(),
     };
     let (printer, is_ari) =
         (Printer { signature: &signature, names: &[], notation }, notation == Notation::Prefix);
     let rule = |rule: &Rule, is_equation: bool| {
-        let own = fitted(rule.names.iter(), &names, notation);
+        let own = fitted(rule.names.iter(), &taken, notation);
         let printer = Printer { names: &own, ..printer };
         let [lhs, rhs, guard] = rule.parts().map(|part| printer.show(part));
         let guard = Some(guard).filter(|_| !rule.guard.is(true));

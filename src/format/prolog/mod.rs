@@ -12,8 +12,8 @@ mod scanner;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Source;
-use super::rewriting::{MAX_FILE_BYTES, check_length, read_bounded};
+use super::rewriting::MAX_FILE_BYTES;
+use super::{Source, check_length, read_bounded};
 use crate::context::{Context, Result};
 use crate::logic::Problem;
 use crate::proof::on_deep_stack;

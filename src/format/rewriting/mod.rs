@@ -10,11 +10,10 @@ mod writer;
 mod wst;
 mod xtc;
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
-use super::{Sink, Source};
+use super::{Sink, Source, check_length, read_bounded};
 use crate::context::{Context, Error, ErrorKind, Result};
 use crate::trs::{Problem, Property};
 
@@ -61,20 +60,6 @@ pub fn load_problem(path: &Path, context: &Context) -> Result<Problem> {
         Error::new(ErrorKind::InvalidArgument, message)
     })?;
     read_problem(&bytes, &name, format, context)
-}
-
-/// Reads one byte more than `limit` at most, which is enough to refuse the file.
-pub(crate) fn read_bounded(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read {}: {cause}", path.display())))?;
-    Ok(bytes)
-}
-
-pub(crate) fn check_length(bytes: &[u8], name: &str, limit: usize) -> Result<()> {
-    let message = || format!("{name} has more than {} MiB, which is the limit", limit >> 20);
-    if bytes.len() <= limit { Ok(()) } else { Err(Error::new(ErrorKind::InputLimit, message())) }
 }
 
 /// Reads a problem. `name` stands in the places of errors.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::inference;
 use crate::context::{Error, ErrorKind, Result};
 use crate::lctrs::logic::Sort;
@@ -134,7 +136,12 @@ impl Builder {
     pub(crate) fn announce(&mut self, name: &str, sorts: Option<Vec<SortName>>, place: Place) -> Result<()> {
         check_name(name)?;
         limit(self.symbols.len() + 1, Problem::MAX_NAMES, "the problem has", "declarations")?;
-        limit(sorts.as_ref().map_or(0, Vec::len), Problem::MAX_DEPTH, "a symbol has", "arguments")?;
+        limit(
+            sorts.as_ref().map_or(0, |all| all.len() - 1),
+            Problem::MAX_DEPTH,
+            "a symbol has",
+            "arguments",
+        )?;
         self.symbols.push((name.into(), sorts, place));
         Ok(())
     }
@@ -170,16 +177,16 @@ impl Builder {
         limit(usize::MAX, Problem::MAX_DEPTH, "a term has", "levels").map(|()| TermId(0))
     }
 
-    /// A copy of a definition's body, with arguments in place of its parameters.
+    /// A copy of a definition's body, with arguments in place of its parameters, which are given with their positions.
     pub(crate) fn instance(
         &mut self,
         body: TermId,
-        parameters: &[Arc<str>],
+        parameters: &HashMap<Arc<str>, usize>,
         arguments: &[TermId],
         place: Place,
     ) -> Result<TermId> {
         let Syntax { name, arguments: own, sort, .. } = self.syntax(body)?.clone();
-        if let Some(index) = parameters.iter().position(|parameter| *parameter == name && own.is_empty()) {
+        if let Some(&index) = parameters.get(&name).filter(|_| own.is_empty()) {
             return Ok(arguments[index]);
         }
         if matches!(&*name, "exists" | "forall") {

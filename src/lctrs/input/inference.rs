@@ -10,7 +10,7 @@ use super::variables::{Scope, check_variable};
 use super::{Builder, Draft, Place, SortName, Syntax, TermId};
 use crate::lctrs::logic::{Declaration, Expr, Head, Op, Signature, Sort, Symbol};
 use crate::lctrs::problem::Statement;
-use crate::lctrs::system::{Rule, distinct_name};
+use crate::lctrs::system::{Rule, unused_name};
 
 pub(super) type Outcome<T> = Result<T, (Place, String)>;
 
@@ -81,6 +81,10 @@ pub(super) fn statement(builder: &Builder) -> Outcome<Statement> {
         entry_point,
         ..Statement::default()
     })
+}
+
+fn sort_limits() -> String {
+    format!("the limits are {} bits and {} levels of arrays", Sort::MAX_WIDTH, Sort::MAX_NESTING - 1)
 }
 
 impl<'a> Inference<'a> {
@@ -161,7 +165,7 @@ impl<'a> Inference<'a> {
             let (inner, wanted) = (self.term(syntax.arguments[0], scope, is_positive)?, self.slot(sort));
             return self.expect(&inner, wanted).map(|()| inner);
         }
-        if let Some(level) = scope.quantified.iter().rposition(|own| own.0 == *name).filter(|_| count == 0) {
+        if let Some(level) = scope.level_of(name).filter(|_| count == 0) {
             return match scope.quantified[level].1 {
                 Some(variable) => leaf(Meaning::Variable(variable), scope.sorts[variable]),
                 None => leaf(Meaning::Bound(level as u32), self.sorts.known(&Sort::Int)),
@@ -177,6 +181,9 @@ impl<'a> Inference<'a> {
                 ));
             }
             (Meaning::Symbol(symbol), slots.clone())
+        } else if &**name == "distinct" && count > operators::MAX_DISTINCT {
+            let most = operators::MAX_DISTINCT;
+            return Err((place, format!("`distinct` has more than {most} arguments, which is the limit")));
         } else if let Some((arguments, result)) = operators::shapes(name, count) {
             let any = self.sorts.unknown();
             let mut slots: Vec<_> = arguments.into_iter().map(|shape| self.shape(shape, any)).collect();
@@ -247,10 +254,10 @@ impl<'a> Inference<'a> {
                 None => self.sorts.unknown(),
             };
             let number = (!is_forall).then(|| scope.add(&variable.name, sort, variable.place)).transpose()?;
-            scope.quantified.push((variable.name.clone(), number));
+            scope.quantify(&variable.name, number);
         }
         arguments.push(self.term(rest[rest.len() - 1], scope, !is_forall)?);
-        scope.quantified.truncate(outer);
+        scope.leave_quantifier(outer);
         let sort = self.sorts.known(&Sort::Bool);
         self.expect(&arguments[arguments.len() - 1], sort)?;
         Ok(Typed {
@@ -267,7 +274,9 @@ impl<'a> Inference<'a> {
             self.types.iter().map(|own| own.clone().unwrap_or_else(|| vec![self.sorts.unknown()])).collect();
         for result in types.iter().map(|slots| slots[slots.len() - 1]) {
             if self.sorts.is_unknown(result) {
-                let own = self.slot(&SortName::Own(distinct_name("Result", &self.signature.sorts)));
+                let name =
+                    unused_name("Result", self.own_sorts.len(), |name| self.own_sorts.contains_key(name));
+                let own = self.slot(&SortName::Own(name));
                 self.sorts.unify(result, own);
             }
         }
@@ -282,7 +291,10 @@ impl<'a> Inference<'a> {
                     .expect("it is declared");
                 return Err((
                     *place,
-                    format!("a sort of `{name}` is too wide, too deep, or an array of terms"),
+                    format!(
+                        "a sort of `{name}` is too wide, too deep, or an array of terms; {}",
+                        sort_limits()
+                    ),
                 ));
             }
             let (result, own) =
@@ -337,10 +349,16 @@ impl<'a> Inference<'a> {
             Meaning::Exists => arguments.pop(),
             Meaning::Operator => operators::application(&term.syntax.name, &arguments, &sort, level),
         };
+        if finished.as_ref().is_some_and(|own| !own.is_within_limits()) {
+            let (size, depth) = (Expr::MAX_SIZE, Expr::MAX_DEPTH);
+            let excess =
+                format!("more than {size} occurrences of names or {depth} levels, which is the limit");
+            return Err((term.syntax.place, format!("written out, a term has {excess}")));
+        }
         // A width that an operator computes is known only now, and so are the sorts that it settles.
         let fits = |finished: &Expr| {
             let own = self.sorts.known(finished.sort());
-            finished.is_within_limits() && self.sorts.unify(own, term.sort)
+            self.sorts.unify(own, term.sort)
         };
         let misfit = || {
             (

@@ -4,6 +4,9 @@ use num_bigint::BigInt;
 
 use crate::lctrs::logic::{Expr, Head, Op, Sort, Value};
 
+/// `distinct` is written out pair by pair.
+pub(super) const MAX_DISTINCT: usize = 100;
+
 /// What a sort must be, in an operator's type.
 #[derive(Clone, Copy)]
 pub(super) enum Shape {
@@ -119,7 +122,7 @@ pub(super) fn application(name: &str, arguments: &[Expr], sort: &Sort, level: u3
         ("<" | "<=", _) => chain(&|pair| node(Op::named(name)?, pair)),
         (">", _) => chain(&|pair| flipped(Op::Less, &pair[0], &pair[1])),
         (">=", _) => chain(&|pair| flipped(Op::AtMost, &pair[0], &pair[1])),
-        ("distinct", _) if arguments.len() <= 100 => {
+        ("distinct", _) => {
             let pairs =
                 (0..arguments.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier)));
             conjunction(

@@ -2,24 +2,27 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Place;
 use super::inference::Outcome;
 use super::unification::Slot;
 use crate::lctrs::Problem;
 use crate::lctrs::logic::Sort;
-use crate::lctrs::system::{Rule, distinct_name};
+use crate::lctrs::system::{Rule, unused_name};
 
 #[derive(Default)]
 pub(super) struct Scope {
     pub(super) names: Vec<Arc<str>>,
+    taken: HashSet<Arc<str>>,
     pub(super) sorts: Vec<Slot>,
     /// Where each first occurs.
     places: Vec<Place>,
     pub(super) free: HashMap<Arc<str>, usize>,
     /// The quantified ones in reach, the innermost last. Those of `exists` have a variable's number.
     pub(super) quantified: Vec<(Arc<str>, Option<usize>)>,
+    /// Where each name stands among those.
+    levels: HashMap<Arc<str>, Vec<usize>>,
 }
 
 impl Scope {
@@ -30,10 +33,28 @@ impl Scope {
                 format!("a rule has more than {} variables, which is the limit", Problem::MAX_NAMES);
             return Err((place, message));
         }
-        self.names.push(distinct_name(name, &self.names));
+        let name = unused_name(name, self.names.len(), |name| self.taken.contains(name));
+        self.taken.insert(name.clone());
+        self.names.push(name);
         self.sorts.push(sort);
         self.places.push(place);
         Ok(self.names.len() - 1)
+    }
+
+    pub(super) fn quantify(&mut self, name: &Arc<str>, variable: Option<usize>) {
+        self.levels.entry(name.clone()).or_default().push(self.quantified.len());
+        self.quantified.push((name.clone(), variable));
+    }
+
+    /// Takes all but the outer `count` quantified variables out of reach.
+    pub(super) fn leave_quantifier(&mut self, count: usize) {
+        for (name, _) in self.quantified.drain(count..) {
+            self.levels.entry(name).or_default().pop();
+        }
+    }
+
+    pub(super) fn level_of(&self, name: &str) -> Option<usize> {
+        self.levels.get(name)?.last().copied()
     }
 
     /// Refuses the variables that were likely meant as constants.

@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use super::read::File;
 use crate::context::Result;
 use crate::format::rewriting::reader::Kind;
+use crate::trs::Problem;
 use crate::trs::chances::shares;
 
 impl File<'_> {
@@ -12,7 +13,10 @@ impl File<'_> {
         let (start, lhs) = (self.reader.peek()?, self.term()?);
         self.reader.expect(Kind::Open, "a list of branches")?;
         let (mut weights, mut results) = (Vec::new(), Vec::new());
-        while results.is_empty() || !self.reader.eat(Kind::Close)? {
+        // One branch too many is enough for the builder's refusal.
+        while results.is_empty()
+            || (results.len() <= Problem::MAX_BRANCHES && !self.reader.eat(Kind::Close)?)
+        {
             self.reader.expect(Kind::Open, "`(` to start a branch")?;
             results.push(self.term()?);
             weights.push(self.weight()?);

@@ -6,6 +6,7 @@ use num_rational::BigRational;
 use super::File;
 use crate::context::Result;
 use crate::format::rewriting::reader::{Kind, Token, excerpt, skip_while};
+use crate::trs::Problem;
 use crate::trs::chances::{Fraction, shares};
 
 /// A weight, or with a denominator a probability.
@@ -22,7 +23,8 @@ impl<'a> File<'a> {
             return Err(self.reader.unexpected(arrow, "`->`"));
         }
         let (mut weights, mut results) = (Vec::new(), Vec::new());
-        while results.is_empty() || self.reader.eat_mark("||")? {
+        // One branch too many is enough for the builder's refusal.
+        while results.is_empty() || (results.len() <= Problem::MAX_BRANCHES && self.reader.eat_mark("||")?) {
             let (place, weight) = (self.reader.peek()?, self.weight()?);
             results.push(self.term()?);
             match weight {
