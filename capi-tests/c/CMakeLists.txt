@@ -23,3 +23,7 @@ target_link_libraries(c.uncalled PRIVATE c_harness.sanitized)
 add_test(NAME c.uncalled COMMAND c.uncalled)
 set_tests_properties(c.uncalled PROPERTIES FAIL_REGULAR_EXPRESSION "nestrel_version was"
   PASS_REGULAR_EXPRESSION "nestrel_token_free was never called.*nestrel_grading_run was never called.*failed: missing")
+
+add_executable(c.stress stress/main.c stress/automata.c stress/provers.c)
+target_link_libraries(c.stress PRIVATE c_harness.sanitized)
+add_silent_test(c.stress c.stress)

@@ -5,6 +5,7 @@
 mod ats;
 mod completions;
 mod convert;
+mod input;
 mod many;
 mod reports;
 #[cfg(target_os = "linux")]

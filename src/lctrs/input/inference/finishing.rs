@@ -4,7 +4,7 @@ use super::{Inference, Meaning, Outcome, Typed};
 use crate::lctrs::input::variables::Scope;
 use crate::lctrs::input::{SortName, operators};
 use crate::lctrs::logic::{Expr, Head, Op, Sort, Symbol};
-use crate::lctrs::system::{Rule, distinct_name};
+use crate::lctrs::system::{Rule, unused_name};
 
 impl Inference<'_> {
     /// A result sort that nothing has fixed is a new one of the system's own.
@@ -13,7 +13,9 @@ impl Inference<'_> {
             self.types.iter().map(|own| own.clone().unwrap_or_else(|| vec![self.sorts.unknown()])).collect();
         for result in types.iter().map(|slots| slots[slots.len() - 1]) {
             if self.sorts.is_unknown(result) {
-                let own = self.slot(&SortName::Own(distinct_name("Result", &self.signature.sorts)));
+                let name =
+                    unused_name("Result", self.own_sorts.len(), |name| self.own_sorts.contains_key(name));
+                let own = self.slot(&SortName::Own(name));
                 self.sorts.unify(result, own);
             }
         }
@@ -26,10 +28,11 @@ impl Inference<'_> {
                     .iter()
                     .find(|own| self.numbers[&own.0] == symbol)
                     .expect("it is declared");
-                return Err((
-                    *place,
-                    format!("a sort of `{name}` is too wide, too deep, or an array of terms"),
-                ));
+                let (width, levels) = (Sort::MAX_WIDTH, Sort::MAX_NESTING - 1);
+                let limits = format!("the limits are {width} bits and {levels} levels of arrays");
+                let message =
+                    format!("a sort of `{name}` is too wide, too deep, or an array of terms; {limits}");
+                return Err((*place, message));
             }
             let (result, own) =
                 (sorts.pop().expect("there is a result"), &mut self.signature.symbols[symbol]);
@@ -83,10 +86,16 @@ impl Inference<'_> {
             Meaning::Exists => arguments.pop(),
             Meaning::Operator => operators::application(&term.syntax.name, &arguments, &sort, level),
         };
+        if finished.as_ref().is_some_and(|own| !own.is_within_limits()) {
+            let (size, depth) = (Expr::MAX_SIZE, Expr::MAX_DEPTH);
+            let excess =
+                format!("more than {size} occurrences of names or {depth} levels, which is the limit");
+            return Err((term.syntax.place, format!("written out, a term has {excess}")));
+        }
         // A width that an operator computes is known only now, and so are the sorts that it settles.
         let fits = |finished: &Expr| {
             let own = self.sorts.known(finished.sort());
-            finished.is_within_limits() && self.sorts.unify(own, term.sort)
+            self.sorts.unify(own, term.sort)
         };
         let misfit = || {
             (

@@ -162,7 +162,7 @@ impl<'a> Inference<'a> {
             let (inner, wanted) = (self.term(syntax.arguments[0], scope, is_positive)?, self.slot(sort));
             return self.expect(&inner, wanted).map(|()| inner);
         }
-        if let Some(level) = scope.quantified.iter().rposition(|own| own.0 == *name).filter(|_| count == 0) {
+        if let Some(level) = scope.level_of(name).filter(|_| count == 0) {
             return match scope.quantified[level].1 {
                 Some(variable) => leaf(Meaning::Variable(variable), scope.sorts[variable]),
                 None => leaf(Meaning::Bound(level as u32), self.sorts.known(&Sort::Int)),
@@ -178,6 +178,9 @@ impl<'a> Inference<'a> {
                 ));
             }
             (Meaning::Symbol(symbol), slots.clone())
+        } else if &**name == "distinct" && count > operators::MAX_DISTINCT {
+            let most = operators::MAX_DISTINCT;
+            return Err((place, format!("`distinct` has more than {most} arguments, which is the limit")));
         } else if let Some((arguments, result)) = operators::shapes(name, count) {
             let any = self.sorts.unknown();
             let mut slots: Vec<_> = arguments.into_iter().map(|shape| self.shape(shape, any)).collect();
@@ -248,10 +251,10 @@ impl<'a> Inference<'a> {
                 None => self.sorts.unknown(),
             };
             let number = (!is_forall).then(|| scope.add(&variable.name, sort, variable.place)).transpose()?;
-            scope.quantified.push((variable.name.clone(), number));
+            scope.quantify(&variable.name, number);
         }
         arguments.push(self.term(rest[rest.len() - 1], scope, !is_forall)?);
-        scope.quantified.truncate(outer);
+        scope.leave_quantifier(outer);
         let sort = self.sorts.known(&Sort::Bool);
         self.expect(&arguments[arguments.len() - 1], sort)?;
         Ok(Typed {
