@@ -40,17 +40,6 @@ impl c::Problem {
     pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
         c::search::prove(&self.0, None, options, context)
     }
-
-    /// As [`prove`](Self::prove), but the proof may also go by way of a third file, which resembles the other and is
-    /// thought to be equivalent to the reference. That is proved again, so nothing rests on the guess.
-    pub(crate) fn prove_through(
-        &self,
-        relative: &c::Source,
-        options: &Options,
-        context: &Context,
-    ) -> Result<Outcome> {
-        c::search::prove(&self.0, Some(relative), options, context)
-    }
 }
 
 impl Subject {

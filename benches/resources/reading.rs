@@ -105,7 +105,7 @@ fn read(format: &str, text: &[u8], context: &Context) -> Result<()> {
         "lctrs" => constrained(constrained::Format::Ari),
         "ctrs" => constrained(constrained::Format::Ctrs),
         "pl" => prolog::read_problem(text, "text", Some("p(i)"), context).map(drop),
-        "c" => c::Question::new("f").check(&c::Source::new("text", text), context),
+        "c" => c::Grading::new(c::Source::new("text", text), c::Question::new("f"), context).map(drop),
         _ => certificate::check(text, "text", context).map(drop),
     }
 }

@@ -159,7 +159,12 @@ impl Builder {
         active.iter().for_each(|position| _ = own.remove(&(symbol, position - 1)));
         let frozen = &mut self.statement.frozen;
         let earlier: Vec<_> = frozen.range((symbol, 0)..(symbol, arity)).copied().collect();
-        limit(frozen.len() - earlier.len() + own.len(), MAX_FROZEN, "the problem has", "frozen arguments")?;
+        check_limit(
+            frozen.len() - earlier.len() + own.len(),
+            MAX_FROZEN,
+            "the problem has",
+            "frozen arguments",
+        )?;
         earlier.iter().for_each(|argument| _ = frozen.remove(argument));
         frozen.extend(own);
         Ok(())
