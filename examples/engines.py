@@ -30,7 +30,7 @@ def main() -> None:
     ]:
         expect(verdict, file, nestrel.Problem.load(EXAMPLES / file))
 
-    reference, submission = EXAMPLES / "grading/largest.c", EXAMPLES / "grading/class/chen.c"
+    reference, submission = EXAMPLES / "grading/largest.c", EXAMPLES / "grading/class/submission-03.c"
     expect("NO", submission.name, nestrel.compare(reference, submission, "largest", assume="0 < n && n <= len(a)"))
 
 

@@ -26,5 +26,5 @@ jobs:
           rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
           rustup default 1.95
           sudo apt-get update
-          sudo apt-get install --yes valgrind graphviz
+          sudo apt-get install --yes valgrind
       - run: .ci/run

@@ -12,23 +12,23 @@ fn the_example_class() {
     let table = run(command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/grading")), 0);
     let report = folder.json("out.json");
     let expected = [
-        ("amara", "YES", None),
-        ("bruno", "YES", None),
-        ("chen", "NO", None),
-        ("dalia", "NO", Some(5)),
-        ("emil", "YES", None),
-        ("farah", "NO", None),
-        ("goran", "ERROR", Some(4)),
-        ("hana", "NO", Some(5)),
-        ("ines", "NO", None),
-        ("jonas", "YES", None),
-        ("kofi", "MAYBE", None),
-        ("lena", "ERROR", None),
+        ("submission-01", "YES", None),
+        ("submission-02", "YES", None),
+        ("submission-03", "NO", None),
+        ("submission-04", "NO", Some(5)),
+        ("submission-05", "YES", None),
+        ("submission-06", "NO", None),
+        ("submission-07", "ERROR", Some(4)),
+        ("submission-08", "NO", Some(5)),
+        ("submission-09", "NO", None),
+        ("submission-10", "YES", None),
+        ("submission-11", "MAYBE", None),
+        ("submission-12", "ERROR", None),
     ];
     assert_eq!(verdicts(&report), expected.map(|(name, verdict, _)| format!("class/{name}.c {verdict}")));
     for (row, (name, _, line)) in report["submissions"].as_array().unwrap().iter().zip(expected) {
         assert_eq!(row["line"], json!(line), "{name}");
-        assert_eq!(row["same_as"], json!((name == "jonas").then_some("class/amara.c")));
+        assert_eq!(row["same_as"], json!((name == "submission-10").then_some("class/submission-01.c")));
     }
     assert_mentions(&report["submissions"][10]["notes"], "line 3");
     assert_mentions(table.stdout, "12 in all: 4 YES, 5 NO, 1 MAYBE, 2 ERROR\n");

@@ -16,8 +16,12 @@ from playwright.sync_api import sync_playwright
 NESTREL, CHROMIUM, *SCREENSHOTS = sys.argv[1:]
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples/grading"
 MARKUP_NAME = "class/z<img src=x onerror=alert(1)>&amp;\"'.c"
-MARKUP = """// </pre></details><script>document.title = 'ran'</script><h1>&lt;
-int largest(int a[], int n) { return a[0] / 0; } /* <img src="picture.png"> """ + "long " * 60 + "*/\n"
+MARKUP = (
+    """// </pre></details><script>document.title = 'ran'</script><h1>&lt;
+int largest(int a[], int n) { return a[0] / 0; } /* <img src="picture.png"> """
+    + "long " * 60
+    + "*/\n"
+)
 
 
 class Page(unittest.TestCase):
@@ -72,7 +76,7 @@ class Page(unittest.TestCase):
                 self.assertEqual(section.locator("mark").all_inner_texts(), marked)
 
     def test_the_failing_line_stands_out_in_light_and_dark(self):
-        section = self.section("dalia.c")
+        section = self.section("submission-04.c")
         section.get_by_role("link", name="line 5").click()
         self.assertTrue(self.is_on_screen(section.locator("mark")))
         for scheme in "light", "dark":

@@ -131,8 +131,8 @@ def test_a_term_serves_only_its_own_system():
 
 
 def test_equiv_and_translate_are_those_of_the_command():
-    outcome = nestrel.equiv(REFERENCE, CLASS / "dalia.c", "largest", assume=ASSUMPTION)
-    assert outcome.proof() == command("equiv", REFERENCE, CLASS / "dalia.c", *QUESTION)
+    outcome = nestrel.equiv(REFERENCE, CLASS / "submission-04.c", "largest", assume=ASSUMPTION)
+    assert outcome.proof() == command("equiv", REFERENCE, CLASS / "submission-04.c", *QUESTION)
     assert outcome.witness.line == 5 and "largest(" in outcome.witness.call
     converted = command("convert", REFERENCE, "--function", "largest", "--to", "ari")
     assert nestrel.translate(REFERENCE).to_text("ari") == converted
@@ -150,7 +150,7 @@ def test_the_question_about_c_functions_counts():
 
 
 def test_grades_are_those_of_the_command(tmp_path):
-    files, heard = [CLASS / f"{name}.c" for name in ("chen", "dalia", "goran")], []
+    files, heard = [CLASS / f"{name}.c" for name in ("submission-03", "submission-04", "submission-07")], []
     command("grade", REFERENCE, *files, *QUESTION, "--report", tmp_path / "grades.csv")
     grading = nestrel.Grading(REFERENCE, "largest", assume=ASSUMPTION, timeout=None)
     for submission in [*files, "missing.c", Source(files[0].read_bytes(), file="copy.c")]:
