@@ -4,6 +4,7 @@
 # mypy: disable-error-code="import-untyped,import-not-found", allow-subclassing-any
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from benchexec import result
@@ -81,7 +82,7 @@ def timeout_flags(options: Sequence[str], limits: BaseTool2.ResourceLimits) -> l
 
 
 def value_of(flag: str, options: Sequence[str]) -> str | None:
-    for word, following in zip(options, [*options[1:], ""]):
+    for word, following in pairwise([*options, ""]):
         name, equals, value = word.partition("=")
         if name == flag:
             return value if equals else following

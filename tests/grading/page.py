@@ -51,7 +51,7 @@ class Page(unittest.TestCase):
 
     def is_on_screen(self, element):
         box = element.bounding_box()
-        return 0 <= box["y"] + 1 and box["y"] + box["height"] <= self.page.viewport_size["height"]
+        return box["y"] + 1 >= 0 and box["y"] + box["height"] <= self.page.viewport_size["height"]
 
     def test_it_loads_nothing_and_markup_stays_text(self):
         self.assertEqual((self.requests, self.complaints), ([self.page.url], []))
