@@ -107,6 +107,8 @@ enum nestrel_status
     NESTREL_STATUS_IO = 22,
     // The library has a bug. The handles of the call can be freed, but their answers cannot be trusted.
     NESTREL_STATUS_INTERNAL_ERROR = 23,
+    // The process has loaded a Z3 that is too old for the provers.
+    NESTREL_STATUS_UNSUPPORTED_SOLVER = 24,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
