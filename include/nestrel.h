@@ -3,7 +3,7 @@
 // Calls.      The object comes first, then the inputs, then the results, named `out_...`. A function that can
 //             fail returns a `nestrel_status`, and writes its results only if that is `NESTREL_STATUS_OK`.
 //             `nestrel_error_message` then says what went wrong. After a failure every handle is still usable,
-//             with the same language and ids.
+//             with the same language and ids, unless the status is `NESTREL_STATUS_INTERNAL_ERROR`.
 // Pointers.   Each must be NULL or valid for its type and length. NULL gives `NESTREL_STATUS_NULL_POINTER`,
 //             except for an empty array, a callback's `data`, and where a comment allows it.
 // Handles.    A function that "makes" something gives a handle, which the caller passes to its `_free` once.

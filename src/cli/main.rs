@@ -27,7 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use console::{Status, Stdout, fail};
 
-/// Nested-word automata and a termination prover for software verifiers.
+/// Nested-word automata, and provers of termination and equivalence, for software verifiers.
 #[derive(Parser)]
 #[command(version, after_help = EXIT_CODES)]
 struct Arguments {
@@ -36,7 +36,7 @@ struct Arguments {
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 an assertion failed or a certificate was rejected, \
-     2 bad input or usage, 3 a limit or the timeout.";
+     2 bad input or usage, 3 a bound or the timeout.";
 
 #[derive(Subcommand)]
 enum Command {

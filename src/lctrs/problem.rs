@@ -46,6 +46,8 @@ impl Problem {
     pub const MAX_DEPTH: usize = 1000;
     /// The most occurrences of symbols and variables in a problem.
     pub const MAX_SIZE: usize = 1 << 20;
+    /// The most arguments of a function symbol.
+    pub const MAX_ARITY: usize = 1000;
     /// The most function symbols, and the most variables of a rule.
     pub const MAX_NAMES: usize = 10_000;
 

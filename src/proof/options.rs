@@ -11,7 +11,8 @@ const ENTRY: &str = "entry";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// How many threads search. With one, the default, a problem always gets the same proof if time allows.
+    /// How many threads search, up to 1,024. With one, the default, a problem always gets the same proof if
+    /// time allows.
     pub jobs: NonZeroUsize,
     /// Techniques whose names start with one of these are not tried.
     pub without: Vec<String>,

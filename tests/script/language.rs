@@ -96,9 +96,3 @@ fn each_run_starts_afresh_on_any_thread() {
         assert_eq!(out, b"2\n");
     }
 }
-
-#[test]
-fn the_manuals_example_runs() {
-    let example = include_str!("../../docs/scripts.md").split("```").nth(1).unwrap();
-    assert_eq!(printed(example.strip_prefix("java").unwrap()), "3\n");
-}

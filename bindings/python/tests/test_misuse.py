@@ -120,7 +120,6 @@ def test_closing_races_with_calls():
         lambda n: nestrel.Builder.from_automaton(automaton()).add_return(0, n, "f", 0),
         lambda n: nestrel.Rewriting().set_replacement_map("f", 1, [n]),
         lambda n: nestrel.Rewriting().set_replacement_map("f", n, []),
-        lambda n: problem().prove(jobs=n),
         lambda n: grading().outcome(n),
     ],
 )
@@ -175,6 +174,7 @@ def test_strings_that_c_cannot_take(use, text):
         (lambda: nestrel.Problem.parse(TRS, "trs", query="p(i)"), nestrel.ArgumentError),
         (lambda: nestrel.Constrained().declare("f", ["Int Int"], "Int"), nestrel.ArgumentError),
         (lambda: problem().prove(jobs=0), nestrel.ArgumentError),
+        (lambda: problem().prove(jobs=-1), nestrel.ArgumentError),
         (lambda: nestrel.Problem.load("missing.trs"), nestrel.FileError),
         (lambda: nestrel.load_ats("missing.ats"), nestrel.FileError),
     ],

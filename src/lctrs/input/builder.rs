@@ -126,8 +126,7 @@ impl Builder {
     /// `locate` gives an error its place.
     pub(crate) fn build_with(&self, locate: &(dyn Fn(Place, Error) -> Error + Sync)) -> Result<Problem> {
         let inferred = on_deep_stack(|| Ok(inference::statement(self)))?;
-        let mut statement = inferred
-            .map_err(|(place, message)| locate(place, Error::new(ErrorKind::InvalidArgument, message)))?;
+        let mut statement = inferred.map_err(|(place, error)| locate(place, error))?;
         statement.property =
             if self.equations.is_empty() { Property::Termination } else { Property::Equivalence };
         Ok(Problem(Arc::new(statement)))
@@ -138,7 +137,7 @@ impl Builder {
         check_limit(self.symbols.len() + 1, Problem::MAX_NAMES, "the problem has", "declarations")?;
         check_limit(
             sorts.as_ref().map_or(0, |all| all.len() - 1),
-            Problem::MAX_DEPTH,
+            Problem::MAX_ARITY,
             "a symbol has",
             "arguments",
         )?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::Place;
-use super::inference::Outcome;
+use super::inference::{Outcome, invalid, within_limit};
 use super::unification::Slot;
 use crate::lctrs::Problem;
 use crate::lctrs::logic::Sort;
@@ -28,11 +28,7 @@ pub(super) struct Scope {
 impl Scope {
     pub(super) fn add(&mut self, name: &str, sort: Slot, place: Place) -> Outcome<usize> {
         check_variable(name, place)?;
-        if self.names.len() >= Problem::MAX_NAMES {
-            let message =
-                format!("a rule has more than {} variables, which is the limit", Problem::MAX_NAMES);
-            return Err((place, message));
-        }
+        within_limit(place, self.names.len() + 1, Problem::MAX_NAMES, "a rule has", "variables")?;
         let name = unused_name(name, self.names.len(), |name| self.taken.contains(name));
         self.taken.insert(name.clone());
         self.names.push(name);
@@ -60,7 +56,7 @@ impl Scope {
     /// Refuses the variables that were likely meant as constants.
     pub(super) fn check_sorts(&self, rule: &Rule, is_equation: bool) -> Outcome<()> {
         let refuse = |variable: usize, cause| {
-            Err((self.places[variable], format!("`{}` {cause}", self.names[variable])))
+            Err(invalid(self.places[variable], format!("`{}` {cause}", self.names[variable])))
         };
         let is_truth = |&variable: &usize| {
             rule.sorts[variable] == Sort::Bool
@@ -82,13 +78,13 @@ impl Scope {
 /// Refuses a mistyped number such as `1.5`, and a formula with a typeset sign such as `x≥0`.
 pub(super) fn check_variable(name: &str, place: Place) -> Outcome<()> {
     if let Some(sign) = name.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric()) {
-        return Err((
+        return Err(invalid(
             place,
             format!("`{name}` holds the sign U+{:04X}; write operators in ASCII", sign as u32),
         ));
     }
     if name.trim_start_matches(['-', '+', '.']).starts_with(char::is_numeric) || name.starts_with('#') {
-        return Err((
+        return Err(invalid(
             place,
             format!("`{name}` is no integer or bit-vector, and no variable may start like one"),
         ));

@@ -23,6 +23,9 @@ use technique::Search;
 pub(crate) use technique::{Proposal, Technique};
 use tree::ROOT;
 
+/// Without a cap, a mistaken number of jobs would use up the threads of the whole host.
+const MAX_THREADS: usize = 1024;
+
 /// Searches until there is a verdict, every technique has given up, or the deadline passes.
 pub(crate) fn prove<E: Engine>(
     problem: Arc<E::Problem>,
@@ -48,8 +51,9 @@ pub(crate) fn prove<E: Engine>(
         };
         std::thread::scope(|scope| {
             // A thread that the system refuses only slows the search.
-            let others: Vec<_> =
-                (1..options.jobs.get()).map_while(|_| stack::spawn(scope, || workers.work()).ok()).collect();
+            let others: Vec<_> = (1..options.jobs.get().min(MAX_THREADS))
+                .map_while(|_| stack::spawn(scope, || workers.work()).ok())
+                .collect();
             workers.work();
             others.into_iter().for_each(stack::join);
         });

@@ -112,6 +112,16 @@ fn a_text_past_a_limit_is_refused() {
         ari(&format!("(fun f Int) (rule f {})", "(- ".repeat(100_000))),
         ari(&format!("(define-fun d0 ((x Int)) Int x) {doubling}")),
         format!("SIGNATURE {} RULES", "f ".repeat(Problem::MAX_NAMES + 1)),
+        // These show only when sorts are inferred.
+        format!("SIGNATURE f RULES f(x{}) -> 0", ",x".repeat(Problem::MAX_ARITY)),
+        format!(
+            "SIGNATURE f RULES f -> 0{}",
+            (0..=Problem::MAX_NAMES).map(|n| format!("+x{n}")).collect::<String>()
+        ),
+        format!("SIGNATURE f RULES f(x) -> {}x{}", "abs(".repeat(40), ")".repeat(40)),
+        "SIGNATURE f : BitVec4097 RULES".into(),
+        format!("SIGNATURE f : Int{} RULES", "Array".repeat(8)),
+        ari(&format!("(fun f Bool) (rule f (distinct {}))", "1 ".repeat(101))),
     ] {
         let error = try_read(&text).unwrap_err();
         assert!(error.kind() == ErrorKind::InputLimit && error.place().is_some(), "{error}");

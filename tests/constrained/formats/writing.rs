@@ -53,8 +53,9 @@ fn random_term(random: &mut fastrand::Rng, depth: usize) -> String {
 #[test]
 fn infix_text_keeps_the_value_of_a_term() {
     let mut random = fastrand::Rng::with_seed(6);
-    for _ in 0..60 {
-        let rule = format!("(fun f (-> Int Int Int)) (rule (f x y) {})", random_term(&mut random, 3));
+    let negations = ["(* -1 (mod x 3))", "(* -1 (div x 3))", "(- (mod x 3))", "(+ y (* -1 (div x 3)))"];
+    for term in negations.map(String::from).into_iter().chain((0..60).map(|_| random_term(&mut random, 3))) {
+        let rule = format!("(fun f (-> Int Int Int)) (rule (f x y) {term})");
         let copy = written(&read(&written(&read(&ari(&rule)), Format::Ctrs).unwrap()), Format::Ari).unwrap();
         let original = rule.replace("(fun f", "(fun g").replace("(f x", "(g x");
         proved(&read(&format!("{copy} {original} (equivalence (f 17 -5) (g 17 -5))")));

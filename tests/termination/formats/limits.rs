@@ -53,7 +53,9 @@ fn shared_terms_count_as_trees() -> nestrel::Result<()> {
         term = builder.apply(f, &[term, term])?;
     }
     assert_eq!(builder.apply(f, &[term, term]).unwrap_err().kind(), ErrorKind::InputLimit);
-    builder.add_rule(term, term)?;
+    for _ in 0..Problem::MAX_SIZE >> 21 {
+        builder.add_rule(term, term)?;
+    }
     assert_eq!(builder.add_rule(term, term).unwrap_err().kind(), ErrorKind::InputLimit);
     Ok(())
 }

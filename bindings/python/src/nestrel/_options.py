@@ -3,19 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ._arguments import strings, unsigned
+from ._arguments import strings
 from ._calls import call
-from ._errors import ArgumentError
 from ._library import lib
-
-# The library starts a thread for each job until the system refuses one.
-_MAX_JOBS = 1024
 
 
 def options(jobs: int, work_limit: int | None, only: str | Iterable[str], without: str | Iterable[str]) -> Any:
     """The C options for the keywords of `Problem.prove`."""
-    if unsigned(jobs, 64) > _MAX_JOBS:
-        raise ArgumentError(f"there can be at most {_MAX_JOBS} jobs")
     handle = call(lib.nestrel_options_new)
     call(lib.nestrel_options_set_jobs, handle, jobs)
     if work_limit is not None:

@@ -1,10 +1,24 @@
 //! From inferred sorts to the signature and the rules.
 
-use super::{Inference, Meaning, Outcome, Typed};
+use super::{Inference, Meaning, Outcome, Typed, invalid, within_limit};
+use crate::context::{Error, ErrorKind};
 use crate::lctrs::input::variables::Scope;
-use crate::lctrs::input::{SortName, operators};
+use crate::lctrs::input::{Place, SortName, operators};
 use crate::lctrs::logic::{Expr, Head, Op, Sort, Symbol};
 use crate::lctrs::system::{Rule, unused_name};
+
+fn check_extent(sort: &Sort, place: Place) -> Outcome<()> {
+    std::iter::successors(Some(sort), |sort| sort.cell()).enumerate().try_for_each(|(level, cell)| match cell
+    {
+        Sort::Bits(width) => {
+            within_limit(place, *width as usize, Sort::MAX_WIDTH as usize, "a bit-vector has", "bits")
+        }
+        Sort::Array(_) => {
+            within_limit(place, level + 1, Sort::MAX_NESTING - 1, "a sort has", "levels of arrays")
+        }
+        _ => Ok(()),
+    })
+}
 
 impl Inference<'_> {
     /// A result sort that nothing has fixed is a new one of the system's own.
@@ -28,11 +42,11 @@ impl Inference<'_> {
                     .iter()
                     .find(|own| self.numbers[&own.0] == symbol)
                     .expect("it is declared");
-                let (width, levels) = (Sort::MAX_WIDTH, Sort::MAX_NESTING - 1);
-                let limits = format!("the limits are {width} bits and {levels} levels of arrays");
-                let message =
-                    format!("a sort of `{name}` is too wide, too deep, or an array of terms; {limits}");
-                return Err((*place, message));
+                sorts.iter().try_for_each(|sort| check_extent(sort, *place))?;
+                return Err(invalid(
+                    *place,
+                    format!("a sort of `{name}` has no bits, or is an array of terms"),
+                ));
             }
             let (result, own) =
                 (sorts.pop().expect("there is a result"), &mut self.signature.symbols[symbol]);
@@ -57,9 +71,9 @@ impl Inference<'_> {
         let flaw = if fits {
             rule.flaw(is_equation)
         } else {
-            Some("a term here is too large, or has a sort that is")
+            Some("a sort here has no bits, or is an array of terms")
         };
-        flaw.map_or(Ok(()), |flaw| Err((parts[0].syntax.place, flaw.into()))).map(|()| rule)
+        flaw.map_or(Ok(()), |flaw| Err(invalid(parts[0].syntax.place, flaw))).map(|()| rule)
     }
 
     /// `level` is the number of quantified variables in reach.
@@ -90,15 +104,17 @@ impl Inference<'_> {
             let (size, depth) = (Expr::MAX_SIZE, Expr::MAX_DEPTH);
             let excess =
                 format!("more than {size} occurrences of names or {depth} levels, which is the limit");
-            return Err((term.syntax.place, format!("written out, a term has {excess}")));
+            let error = Error::new(ErrorKind::InputLimit, format!("written out, a term has {excess}"));
+            return Err((term.syntax.place, error));
         }
+        finished.iter().try_for_each(|own| check_extent(own.sort(), term.syntax.place))?;
         // A width that an operator computes is known only now, and so are the sorts that it settles.
         let fits = |finished: &Expr| {
             let own = self.sorts.known(finished.sort());
             self.sorts.unify(own, term.sort)
         };
         let misfit = || {
-            (
+            invalid(
                 term.syntax.place,
                 format!(
                     "the sorts or sizes at `{}` do not fit; declare those of its variables",

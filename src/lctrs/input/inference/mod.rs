@@ -10,10 +10,27 @@ use super::operators::{self, Shape};
 use super::unification::{Slot, Sorts};
 use super::variables::{Scope, check_variable};
 use super::{Builder, Draft, Place, SortName, Syntax, TermId};
+use crate::context::{Error, ErrorKind};
+use crate::lctrs::Problem;
 use crate::lctrs::logic::{Declaration, Expr, Signature, Sort, Symbol};
 use crate::lctrs::problem::Statement;
+use crate::term::check_limit;
 
-pub(super) type Outcome<T> = Result<T, (Place, String)>;
+pub(super) type Outcome<T> = Result<T, (Place, Error)>;
+
+pub(super) fn invalid(place: Place, message: impl Into<String>) -> (Place, Error) {
+    (place, Error::new(ErrorKind::InvalidArgument, message.into()))
+}
+
+pub(super) fn within_limit(
+    place: Place,
+    count: usize,
+    most: usize,
+    subject: &str,
+    unit: &str,
+) -> Outcome<()> {
+    check_limit(count, most, subject, unit).map_err(|error| (place, error))
+}
 
 enum Meaning {
     Symbol(Symbol),
@@ -59,7 +76,7 @@ pub(super) fn statement(builder: &Builder) -> Outcome<Statement> {
             .numbers
             .get(name)
             .copied()
-            .ok_or_else(|| (*place, format!("the entry point `{name}` is not declared")))
+            .ok_or_else(|| invalid(*place, format!("the entry point `{name}` is not declared")))
     });
     let entry_point = entry_point.transpose()?;
     let roots =
@@ -113,7 +130,11 @@ impl<'a> Inference<'a> {
         let known = self.types[symbol].get_or_insert(slots.clone()).clone();
         let agrees = known.len() == slots.len()
             && known.into_iter().zip(slots).all(|(own, other)| self.sorts.unify(own, other));
-        if agrees { Ok(()) } else { Err((place, format!("`{name}` is declared with other sorts above"))) }
+        if agrees {
+            Ok(())
+        } else {
+            Err(invalid(place, format!("`{name}` is declared with other sorts above")))
+        }
     }
 
     fn expect(&mut self, term: &Typed, wanted: Slot) -> Outcome<()> {
@@ -122,7 +143,7 @@ impl<'a> Inference<'a> {
         }
         let [found, wanted] =
             [term.sort, wanted].map(|slot| self.signature.printer(&[]).sort(&self.sorts.resolve(slot)));
-        Err((
+        Err(invalid(
             term.syntax.place,
             format!("`{}` has the sort {found}, but {wanted} is needed here", term.syntax.name),
         ))
@@ -144,7 +165,7 @@ impl<'a> Inference<'a> {
             let sort = self.slot(sort);
             if scope.free.get(name).is_some_and(|&variable| !self.sorts.unify(scope.sorts[variable], sort)) {
                 let what = if is_equation { "equation" } else { "rule" };
-                return Err((
+                return Err(invalid(
                     parts[0].syntax.place,
                     format!("this {what} uses `{name}` with another sort than it declares"),
                 ));
@@ -169,19 +190,20 @@ impl<'a> Inference<'a> {
             };
         }
         let (meaning, slots) = if let Some(&symbol) = self.numbers.get(name) {
+            within_limit(place, count, Problem::MAX_ARITY, "a symbol has", "arguments")?;
             let slots =
                 self.types[symbol].get_or_insert_with(|| (0..=count).map(|_| self.sorts.unknown()).collect());
             if slots.len() != count + 1 {
-                return Err((
+                return Err(invalid(
                     place,
                     format!("`{name}` has {count} arguments here, but {} elsewhere", slots.len() - 1),
                 ));
             }
             (Meaning::Symbol(symbol), slots.clone())
-        } else if &**name == "distinct" && count > operators::MAX_DISTINCT {
-            let most = operators::MAX_DISTINCT;
-            return Err((place, format!("`distinct` has more than {most} arguments, which is the limit")));
         } else if let Some((arguments, result)) = operators::shapes(name, count) {
+            if &**name == "distinct" {
+                within_limit(place, count, operators::MAX_DISTINCT, "`distinct` has", "arguments")?;
+            }
             let any = self.sorts.unknown();
             let mut slots: Vec<_> = arguments.into_iter().map(|shape| self.shape(shape, any)).collect();
             let index = |at: usize| self.builder.terms[syntax.arguments[at].0 as usize].name.parse().ok();
@@ -193,7 +215,7 @@ impl<'a> Inference<'a> {
         } else if matches!((&**name, count), ("forall", 4) | ("exists", 2..)) {
             return self.quantifier(syntax, scope, is_positive);
         } else if count > 0 {
-            return Err((
+            return Err(invalid(
                 place,
                 format!("`{name}` is neither a declared symbol nor an operator of {count} arguments"),
             ));
@@ -234,7 +256,7 @@ impl<'a> Inference<'a> {
         let (variables, rest) =
             syntax.arguments.split_at(if is_forall { 1 } else { syntax.arguments.len() - 1 });
         if !is_forall && !is_positive {
-            return Err((syntax.place, "`exists` may stand only in a guard, under `and` and `or`".into()));
+            return Err(invalid(syntax.place, "`exists` may stand only in a guard, under `and` and `or`"));
         }
         for &bound in &rest[..rest.len() - 1] {
             arguments.push(self.term(bound, scope, false)?);
@@ -244,7 +266,10 @@ impl<'a> Inference<'a> {
         for variable in variables.iter().map(|own| &self.builder.terms[own.0 as usize]) {
             check_variable(&variable.name, variable.place)?;
             if variable.arguments.len() > usize::from(!is_forall) {
-                return Err((variable.place, format!("`{}` needs the name of a variable here", syntax.name)));
+                return Err(invalid(
+                    variable.place,
+                    format!("`{}` needs the name of a variable here", syntax.name),
+                ));
             }
             let sort = match variable.arguments.first() {
                 Some(sort) => self.slot(&SortName::parse(&self.builder.terms[sort.0 as usize].name)),
