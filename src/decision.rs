@@ -7,11 +7,13 @@ use crate::context::{Context, Result};
 use crate::format::rewriting::MAX_FILE_BYTES;
 use crate::format::{Source, constrained, prolog, read_bounded, rewriting};
 use crate::proof::{self, Options, Outcome};
+use crate::solver::z3;
 use crate::{c, lctrs, logic, ptrs, trs};
 
 impl trs::Problem {
     /// Proves or disproves the property. When the deadline passes the answer is MAYBE; cancellation is an error.
     pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
+        z3::check_version()?;
         match self.property() {
             trs::Property::Termination => {
                 proof::prove(self.0.clone(), trs::search::techniques(), options, context)
@@ -24,6 +26,7 @@ impl trs::Problem {
 impl lctrs::Problem {
     /// Proves or disproves the property. When the deadline passes the answer is MAYBE; cancellation is an error.
     pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
+        z3::check_version()?;
         proof::prove(self.0.clone(), lctrs::search::techniques(), options, context)
     }
 }
@@ -31,6 +34,7 @@ impl lctrs::Problem {
 impl logic::Problem {
     /// Proves or disproves termination. When the deadline passes the answer is MAYBE; cancellation is an error.
     pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
+        z3::check_version()?;
         proof::prove(self.0.clone(), logic::search::techniques(), options, context)
     }
 }

@@ -236,14 +236,34 @@ fn mix(hash: u64, value: u64) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_add(hash)
 }
 
+/// A host may compare or free terms on a small stack, so only those up to this depth are walked by recursion.
+const SHALLOW: u32 = 64;
+
 impl PartialEq for Term {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.is_same_node(other)
             || (self.0.hash == other.0.hash
                 && self.head() == other.head()
-                && self.arguments() == other.arguments())
+                && match self.0.depth {
+                    ..=SHALLOW => self.arguments() == other.arguments(),
+                    _ => are_equal_in_depth(self, other),
+                })
     }
+}
+
+#[inline(never)]
+fn are_equal_in_depth(first: &Term, second: &Term) -> bool {
+    let mut waiting = SmallVec::<[_; 16]>::from_elem((first, second), 1);
+    while let Some((own, other)) = waiting.pop() {
+        if !own.is_same_node(other) {
+            if own.head() != other.head() || own.arguments().len() != other.arguments().len() {
+                return false;
+            }
+            waiting.extend(own.arguments().iter().zip(other.arguments()));
+        }
+    }
+    true
 }
 
 impl Eq for Term {}
@@ -255,11 +275,9 @@ impl Hash for Term {
     }
 }
 
-/// A host may free a deep term on a small stack.
 impl Drop for Node {
     #[inline]
     fn drop(&mut self) {
-        const SHALLOW: u32 = 64;
         if self.depth > SHALLOW {
             let mut waiting = std::mem::take(&mut self.arguments).into_vec();
             while let Some(Term(next)) = waiting.pop() {

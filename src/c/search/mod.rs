@@ -18,6 +18,7 @@ use crate::context::{Context, Result};
 use crate::lctrs::kernel::induction::Equation;
 use crate::lctrs::{self, search::symbolic};
 use crate::proof::{self, Attempt, Effort, Options, Outcome, Verdict, accepted, on_deep_stack, within};
+use crate::solver::z3;
 use testing::Tester;
 
 type Technique = proof::Technique<Functions>;
@@ -34,6 +35,7 @@ pub(crate) fn prove(
     options: &Options,
     context: &Context,
 ) -> Result<Outcome> {
+    z3::check_version()?;
     let findings = Arc::new(Mutex::new(Findings::default()));
     let outcome = proof::prove(problem.clone(), techniques(&findings, relative), options, context)?;
     let remarks = on_deep_stack(|| {

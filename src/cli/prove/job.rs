@@ -62,7 +62,11 @@ pub(crate) fn run(file: &Path) -> ! {
 }
 
 fn receive() -> Result<Task> {
-    let line = io::stdin().lines().next().and_then(io::Result::ok).unwrap_or_default();
+    let mut line = String::new();
+    if io::stdin().read_line(&mut line).is_err() || !line.ends_with('\n') {
+        // The run has ended before it could send the task.
+        machine::leave(Status::Stopped as i32)
+    }
     let task = serde_json::from_str(&line).map_err(|cause| misuse(format!("a job got no task: {cause}")))?;
     // The run keeps stdin open, so a job ends with it even if the run is killed outright.
     std::thread::spawn(|| {

@@ -17,7 +17,6 @@ use super::{
     Conclusion, Effort, Engine, Halt, Options, Outcome, StopReason, Verdict, on_deep_stack, require, stack,
 };
 use crate::context::{Context, Error, ErrorKind, Result};
-use crate::solver::z3;
 use agenda::{Agenda, Assignment, Progress};
 use technique::Search;
 pub(crate) use technique::{Proposal, Technique};
@@ -33,12 +32,13 @@ pub(crate) fn prove<E: Engine>(
     options: &Options,
     context: &Context,
 ) -> Result<Outcome> {
-    z3::check_version()?;
     options.check_prefixes(&techniques.iter().map(|technique| &*technique.name).collect::<Vec<_>>())?;
     techniques.retain(|technique| options.allows(&technique.name));
     on_deep_stack(|| {
-        let root =
-            E::root(&problem).map_err(|halt| Error::new(ErrorKind::InvalidArgument, format!("{halt:?}")))?;
+        let root = E::root(&problem).map_err(|halt| match halt {
+            Halt::Refused(reason) => Error::new(ErrorKind::InvalidArgument, reason),
+            Halt::Spent | Halt::Interrupted => unreachable!("a root is made without a budget"),
+        })?;
         let agenda = Agenda::new(root, &techniques, options.work_limit.unwrap_or(u64::MAX));
         let (root, agenda) = (agenda.tree.goal(ROOT), Mutex::new(agenda));
         let workers = Workers {

@@ -107,7 +107,11 @@ fn assert_habits_change_nothing(scratch: &Scratch, file: &str, command: &str, cl
         assert!(habits.is_empty() || (&*path, &*text) != (file, clean));
         scratch.write(&path, text);
         let Run { code, stdout, stderr } = scratch.run(command.split(' ').chain([&*path]));
-        (code, [stdout, stderr].map(|text| text.replace(&path, file).replace(FOREIGN_NAME, "walk")))
+        // A script prints a letter outside ASCII in quotes.
+        let plain = |text: String| {
+            text.replace(&path, file).replace(FOREIGN_NAME, "walk").replace("[\"walk\"]", "[walk]")
+        };
+        (code, [stdout, stderr].map(plain))
     };
     let expected = result(&[]);
     assert_eq!((expected.0, expected.1[0].lines().next()), (Some(0), Some(verdict)), "{file}: {expected:?}");

@@ -29,7 +29,6 @@ fn a_clash_of_sorts_has_its_place() {
         ("f RULES f(x) -> bvadd(#b01, ^#b1)", "BitVec1, but BitVec2"),
         ("f RULES f(x) -> ^f(x, x)", "2 arguments here, but 1"),
         ("f : Int => Int ; ^f : Bool => Int RULES", "declared with other sorts"),
-        ("^f RULES f(a) -> store(a, 0, a)", "too deep"),
     ] {
         assert_refused(&format!("SIGNATURE {text}"), cause);
     }
@@ -41,6 +40,13 @@ fn a_clash_of_sorts_has_its_place() {
     ] {
         assert_refused(&ari(&format!("(fun f (-> Int Int)) {text}")), cause);
     }
+}
+
+#[test]
+fn an_array_that_holds_itself_is_past_the_limit_on_sorts() {
+    let error = try_read("SIGNATURE f RULES f(a) -> store(a, 0, a)").unwrap_err();
+    assert!(error.kind() == ErrorKind::InputLimit && error.message().contains("holds itself"), "{error}");
+    assert_eq!(error.place().unwrap().column, 11);
 }
 
 #[test]

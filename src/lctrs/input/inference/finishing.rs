@@ -2,6 +2,7 @@
 
 use super::{Inference, Meaning, Outcome, Typed, invalid, within_limit};
 use crate::context::{Error, ErrorKind};
+use crate::lctrs::Problem;
 use crate::lctrs::input::variables::Scope;
 use crate::lctrs::input::{Place, SortName, operators};
 use crate::lctrs::logic::{Expr, Head, Op, Sort, Symbol};
@@ -14,7 +15,8 @@ fn check_extent(sort: &Sort, place: Place) -> Outcome<()> {
             within_limit(place, *width as usize, Sort::MAX_WIDTH as usize, "a bit-vector has", "bits")
         }
         Sort::Array(_) => {
-            within_limit(place, level + 1, Sort::MAX_NESTING - 1, "a sort has", "levels of arrays")
+            let subject = "an array holds itself, or a sort has";
+            within_limit(place, level + 1, Sort::MAX_NESTING - 1, subject, "levels of arrays")
         }
         _ => Ok(()),
     })
@@ -66,6 +68,9 @@ impl Inference<'_> {
             names: scope.names.clone(),
             sorts,
         };
+        self.size += rule.size();
+        let (place, subject) = (parts[0].syntax.place, "written out, the problem has");
+        within_limit(place, self.size, Problem::MAX_SIZE, subject, "occurrences of names")?;
         scope.check_sorts(&rule, is_equation)?;
         let fits = rule.parts().into_iter().all(|part| self.signature.admits(part, &rule.sorts));
         let flaw = if fits {
@@ -73,7 +78,7 @@ impl Inference<'_> {
         } else {
             Some("a sort here has no bits, or is an array of terms")
         };
-        flaw.map_or(Ok(()), |flaw| Err(invalid(parts[0].syntax.place, flaw))).map(|()| rule)
+        flaw.map_or(Ok(()), |flaw| Err(invalid(place, flaw))).map(|()| rule)
     }
 
     /// `level` is the number of quantified variables in reach.

@@ -58,11 +58,13 @@ struct Inference<'a> {
     /// For each symbol, the sorts of its arguments and last of its result, once its arity is known.
     types: Vec<Option<Vec<Slot>>>,
     own_sorts: HashMap<Arc<str>, usize>,
+    /// Of the finished rules and equations.
+    size: usize,
 }
 
 pub(super) fn statement(builder: &Builder) -> Outcome<Statement> {
     let (sorts, signature, numbers, types, own_sorts) = Default::default();
-    let mut inference = Inference { builder, sorts, signature, numbers, types, own_sorts };
+    let mut inference = Inference { builder, sorts, signature, numbers, types, own_sorts, size: 0 };
     builder
         .symbols
         .iter()
