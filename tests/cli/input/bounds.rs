@@ -75,10 +75,10 @@ pub(super) const DEPTHS: &[Bound] = &[
     bound("a.ctrs", 1000, "1000 levels", |n| format!("SIGNATURE f g RULES f(x) -> {}", nested(n - 1, "g(", "x", ")"))),
     bound("chain.ctrs", 1000, "1000 levels", |n| format!("SIGNATURE f RULES f(x) -> x{}", " - 1".repeat(n - 1))),
     bound("constrained.ari", 1000, "1000 levels", |n| lctrs(format!("(fun f Int) (rule f {})", nested(n - 1, "(- ", "x", ")")))),
-    bound("brackets.c", 256, "nest at most 256", |n| function(String::new(), nested(n - 1, "(", "n", ")"))),
-    bound("chain.c", 256, "nest at most 256", |n| function(String::new(), "n".to_owned() + &"+1".repeat(n - 1))),
+    bound("brackets.c", 256, "nest at most 256", |n| function(String::new(), nested(n, "(", "n", ")"))),
+    bound("chain.c", 256, "nest at most 256", |n| function(String::new(), "n".to_owned() + &"+1".repeat(n))),
     bound("blocks.c", 256, "nest at most 256", |n| format!("int f(int n) {{ {} return n; }}", nested(n, "{", "", "}"))),
-    bound("macros.c", 255, "nest at most 256", |n| function("#define M(x) x".into(), nested(n, "M(", "n", ")"))),
+    bound("macros.c", 256, "nest at most 256", |n| function("#define M(x) x".into(), nested(n, "M(", "n", ")"))),
 ];
 
 #[rustfmt::skip]
