@@ -25,9 +25,11 @@ PROBLEMS = {"trs", "srs", "ptrs", "ari", "ctrs", "prolog"}
 PAGES_IN_ORDER = ["README.md", "docs/building.md"]
 
 # The README's commands would build a release and run these tests again. scripts/try-installs runs them for real.
+# CMake gets the checkout itself, since Cargo would take the mirror for other sources and compile them again.
 STAND_INS = """
 cargo() { [[ "$1 $2 $3" == "run --release --" ]] && nestrel "${@:4}"; }
 scripts/test() { [[ -x scripts/test ]]; }
+cmake() { [[ "$1 $2" != "-S ." ]] || set -- -S "$CHECKOUT" "${@:3}"; command cmake "$@"; }
 """
 
 
@@ -66,6 +68,7 @@ class Runner:
         self.environment = {
             **tools,
             **os.environ,
+            "CHECKOUT": ROOT,
             "HOME": scratch / "home",
             "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}",
         }
