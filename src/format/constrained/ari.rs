@@ -11,6 +11,7 @@ use crate::format::rewriting::reader::{Kind, Reader, Token, excerpt, in_file};
 use crate::lctrs::input::{Draft, SortName};
 use crate::lctrs::logic::Sort;
 use crate::lctrs::{Builder, Problem, TermId};
+use crate::term::check_name;
 
 const THEORIES: [&str; 5] = ["Core", "Ints", "FixedSizeBitVectors", "Arrays", "IntArrays"];
 
@@ -121,7 +122,8 @@ impl<'a> File<'a, '_> {
     /// In the notation that [`SortName::parse`] reads.
     fn sort(&mut self, nesting: usize) -> Result<String> {
         let Some(open) = self.reader.next_if(|token| token.kind == Kind::Open)? else {
-            return Ok(self.name("a sort")?.0.into());
+            let (name, token) = self.name("a sort")?;
+            return self.build(token, |_| check_name(name)).map(|()| name.into());
         };
         let sort = match self.reader.next()? {
             head if head.is_word("_") => self

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::inference;
 use crate::context::{Error, ErrorKind, Result};
+use crate::lctrs::Problem;
 use crate::lctrs::logic::Sort;
-use crate::lctrs::{Problem, Property};
 use crate::proof::on_deep_stack;
 use crate::term::{check_limit, check_name};
 
@@ -126,10 +126,7 @@ impl Builder {
     /// `locate` gives an error its place.
     pub(crate) fn build_with(&self, locate: &(dyn Fn(Place, Error) -> Error + Sync)) -> Result<Problem> {
         let inferred = on_deep_stack(|| Ok(inference::statement(self)))?;
-        let mut statement = inferred.map_err(|(place, error)| locate(place, error))?;
-        statement.property =
-            if self.equations.is_empty() { Property::Termination } else { Property::Equivalence };
-        Ok(Problem(Arc::new(statement)))
+        inferred.map(|statement| Problem(Arc::new(statement))).map_err(|(place, error)| locate(place, error))
     }
 
     pub(crate) fn announce(&mut self, name: &str, sorts: Option<Vec<SortName>>, place: Place) -> Result<()> {

@@ -50,6 +50,33 @@ fn an_array_that_holds_itself_is_past_the_limit_on_sorts() {
 }
 
 #[test]
+fn no_name_may_hold_an_invisible_character() {
+    for (name, cause) in [("^A\u{feff}B", "U+FEFF"), ("^A\u{200b}", "U+200B")] {
+        for text in ["@ RULES", "f : @ RULES", "f : @ => Int RULES", "f RULES f(@) -> 0"] {
+            assert_refused(&format!("SIGNATURE {}", text.replace('@', name)), cause);
+        }
+        for text in [
+            "(fun @ Int)",
+            "(fun f @)",
+            "(fun f (-> @ Int))",
+            "(fun f (-> Int Int)) (rule (f @) 0)",
+            "(fun f (-> Int Int)) (rule (f x) 0 :var ((y @)))",
+            "(define-fun d ((y @)) Int 0)",
+        ] {
+            assert_refused(&ari(&text.replace('@', name)), cause);
+        }
+    }
+}
+
+/// The quantifier's variable needs a new name, which is longer than a name may be.
+#[test]
+fn a_problem_that_the_kernel_would_refuse_is_not_read() {
+    let rule = "(fun f (-> Int Int)) (rule (f @) 0 :guard (exists ((@ Int)) (> @ 0)))";
+    assert!(try_read(&ari(&rule.replace('@', &"x".repeat(900)))).is_ok());
+    assert_refused(&format!("^{}", ari(&rule.replace('@', &"x".repeat(1000)))), "1000 bytes");
+}
+
+#[test]
 fn a_slip_of_the_pen_is_no_variable() {
     for (rule, cause) in [
         ("f(x) -> ^g(x)", "`g` is neither a declared symbol nor an operator"),

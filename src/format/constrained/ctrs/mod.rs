@@ -8,6 +8,7 @@ use crate::format::Source;
 use crate::format::rewriting::reader::{Kind, Reader, Token, in_file};
 use crate::lctrs::input::{Draft, SortName};
 use crate::lctrs::{Builder, Property};
+use crate::term::check_name;
 
 pub(super) const KEYWORDS: [&str; 10] = [
     "THEORY",
@@ -84,7 +85,8 @@ impl File<'_, '_> {
 
     fn sort(&mut self) -> Result<SortName> {
         let token = self.reader.expect(Kind::Name, "a sort")?;
-        Ok(SortName::parse(self.reader.name(token)?))
+        let name = self.reader.name(token)?;
+        self.build(token, |_| check_name(name)).map(|()| SortName::parse(name))
     }
 
     /// `!INTEGER` and the like admit values that are always admitted here.

@@ -11,9 +11,10 @@ use super::unification::{Slot, Sorts};
 use super::variables::{Scope, check_variable};
 use super::{Builder, Draft, Place, SortName, Syntax, TermId};
 use crate::context::{Error, ErrorKind};
-use crate::lctrs::Problem;
 use crate::lctrs::logic::{Declaration, Expr, Signature, Sort, Symbol};
 use crate::lctrs::problem::Statement;
+use crate::lctrs::{Problem, Property};
+use crate::proof::Halt;
 use crate::term::check_limit;
 
 pub(super) type Outcome<T> = Result<T, (Place, Error)>;
@@ -94,13 +95,15 @@ pub(super) fn statement(builder: &Builder) -> Outcome<Statement> {
         .into_iter()
         .map(|(parts, scope)| inference.rule(&parts, scope, true))
         .collect::<Outcome<_>>()?;
-    Ok(Statement {
-        signature: Arc::new(inference.signature),
-        rules,
-        equations,
-        entry_point,
-        ..Statement::default()
-    })
+    let property = if builder.equations.is_empty() { Property::Termination } else { Property::Equivalence };
+    within_limit(0, inference.signature.sorts.len(), Problem::MAX_NAMES, "the problem has", "sorts")?;
+    let statement =
+        Statement { signature: Arc::new(inference.signature), rules, equations, entry_point, property };
+    // What the kernel would refuse must not pass for a problem, even where no check above can name its place.
+    match statement.validate() {
+        Err(Halt::Refused(reason)) => Err(invalid(0, reason)),
+        _ => Ok(statement),
+    }
 }
 
 impl<'a> Inference<'a> {
