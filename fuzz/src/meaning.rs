@@ -42,7 +42,6 @@ fn of_list(head: &str, parts: &[u64]) -> u64 {
         ("*", factors) => factors.iter().copied().fold(1, u64::wrapping_mul),
         ("-", [only]) => only.wrapping_neg(),
         ("-", [first, second]) => first.wrapping_sub(*second),
-        ("and" | "or", [only]) => *only,
         _ => digest(&parts.iter().flat_map(|part| part.to_le_bytes()).collect::<Vec<_>>()),
     }
 }

@@ -10,7 +10,7 @@ use super::rewriting::MAX_FILE_BYTES;
 use super::rewriting::reader::in_file;
 use super::{Sink, Source, check_length};
 use crate::context::{Context, Error, ErrorKind, Result};
-use crate::lctrs::logic::{Expr, Notation, Sort};
+use crate::lctrs::logic::{Expr, Notation, Op, Sort};
 use crate::lctrs::system::Rule;
 use crate::lctrs::{Builder, Problem, Property};
 use crate::proof::on_deep_stack;
@@ -65,7 +65,24 @@ pub fn write_problem(
     if !theory_sorts(problem).eq(theory_sorts(&copy)) {
         return Err(refusal("the sort of a variable that nothing else determines".into()));
     }
+    if problem.0.rules.iter().any(sees_spelling) && !spelling(problem).eq(spelling(&copy)) {
+        return Err(refusal("how a sum or a product is spelled, which a left side here can tell".into()));
+    }
     Sink::with(out, context, |sink| sink.put(&text))
+}
+
+/// Whether matching can tell `x + -1` from `x - 1`, which infix text writes alike.
+fn sees_spelling(rule: &Rule) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    rule.lhs
+        .subterms()
+        .any(|part| part.op().is_some() || part.as_variable().is_some_and(|own| !seen.insert(own)))
+}
+
+/// The operators and arities in the sides. Guards are never matched.
+fn spelling(problem: &Problem) -> impl Iterator<Item = (Option<&'static str>, usize)> {
+    let sides = problem.0.rules.iter().chain(&problem.0.equations).flat_map(|rule| [&rule.lhs, &rule.rhs]);
+    sides.flat_map(Expr::subterms).map(|part| (part.op().map(Op::name), part.arguments().len()))
 }
 
 /// Of each occurrence of a variable.

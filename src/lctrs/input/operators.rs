@@ -118,6 +118,9 @@ pub(super) fn application(name: &str, arguments: &[Expr], sort: &Sort, level: u3
         node(Op::Forall(level), &[range[0].clone(), range[1].clone(), body?])
     };
     match (name, arguments) {
+        // Infix text has no way to write these, so they are not kept as written.
+        ("and" | "or", []) => Some(Expr::truth(name == "and")),
+        ("and" | "or" | "+" | "*", [only]) => Some(only.clone()),
         ("=" | "<=>", _) => chain(&|pair| node(Op::Equal, pair)),
         ("<" | "<=", _) => chain(&|pair| node(Op::named(name)?, pair)),
         (">", _) => chain(&|pair| flipped(Op::Less, &pair[0], &pair[1])),

@@ -82,3 +82,39 @@ fn what_a_format_cannot_state_is_refused() {
     assert_same(&read(&written(&truths, Format::Ari).unwrap()), &truths);
     assert!(written(&truths, Format::Ctrs).unwrap_err().message().contains("the sort of a variable"));
 }
+
+#[test]
+fn an_operator_with_nothing_to_join_reads_back() {
+    let system = |rhs, guard| {
+        read(&ari(&format!("(fun f (-> Int Bool Int)) (rule (f x p) (f {rhs} p) :guard {guard})")))
+    };
+    for (odd, plain) in [
+        (system("x", "(and)"), system("x", "true")),
+        (system("x", "(or)"), system("x", "false")),
+        (system("x", "(or (and p) (or (and)))"), system("x", "(or p true)")),
+        (system("(+ (* (f x p)))", "p"), system("(f x p)", "p")),
+    ] {
+        assert_same(&odd, &plain);
+        for format in [Format::Ctrs, Format::Ari] {
+            assert_same(&read(&written(&odd, format).unwrap()), &odd);
+        }
+    }
+}
+
+/// Each of the refused systems terminates, and would loop if its two spellings became one.
+#[test]
+fn a_spelling_that_a_left_side_can_tell_is_not_changed() {
+    let system = |rule| read(&ari(&format!("(fun f (-> Int Int Int)) (fun c Int) (rule {rule})")));
+    for rule in [
+        "(f (- c 1) x) (f (+ c -1) x)",
+        "(f (- c) x) (f (* -1 c) x)",
+        "(f (+ c c c) x) (f (+ (+ c c) c) x)",
+        "(f x x) (f (+ c -1) (- c 1))",
+    ] {
+        assert_same(&read(&written(&system(rule), Format::Ari).unwrap()), &system(rule));
+        assert!(written(&system(rule), Format::Ctrs).unwrap_err().message().contains("spelled"), "{rule}");
+    }
+    for rule in ["(f x y) (f (+ c -1) (- c 1))", "(f (- c 1) x) (f x (- c 2)) :guard (> (+ x -1) 0)"] {
+        assert!(written(&system(rule), Format::Ctrs).is_ok(), "{rule}");
+    }
+}
