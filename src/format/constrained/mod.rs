@@ -73,10 +73,7 @@ pub fn write_problem(
 
 /// Whether matching can tell `x + -1` from `x - 1`, which infix text writes alike.
 fn sees_spelling(rule: &Rule) -> bool {
-    let mut seen = foldhash::HashSet::default();
-    rule.lhs
-        .subterms()
-        .any(|part| part.op().is_some() || part.as_variable().is_some_and(|own| !seen.insert(own)))
+    rule.has_operator_on_left() || rule.counts_on_left().into_iter().any(|count| count > 1)
 }
 
 /// The operators and arities in the sides. Guards are never matched.
