@@ -60,6 +60,13 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, subgoals: &
                 "The two functions, and all that they use, are the same but for names and layout.",
             );
         }
+        (_, Step::Simulation(strategy), _) if strategy.exhausts => {
+            page.title = "All runs".into();
+            page.paragraph(
+                "The inputs bound every loop, so each of the two is run to its end on a symbolic input, for each value \
+                 that steers a loop. They print the same and end alike, and the second is defined wherever the first is.",
+            );
+        }
         (_, Step::Simulation(strategy), _) => {
             page.title = "Side by side".into();
             page.paragraph(

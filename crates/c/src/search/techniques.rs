@@ -153,7 +153,8 @@ pub(super) fn techniques(observations: &Arc<Mutex<Observations>>, hints: &Hints)
         disproof("refute-tests", 2 * FIRST_TESTS[1], weight, Box::new(search))
     };
     let encoding = |may_wrap, is_exact, may_overlap| Encoding { may_wrap, is_exact, may_overlap };
-    let strategy = |unrolls, pairs_calls, asks_solver| Strategy { unrolls, pairs_calls, asks_solver };
+    let strategy =
+        |unrolls, pairs_calls, asks_solver| Strategy { unrolls, pairs_calls, asks_solver, exhausts: false };
     let mut all = vec![
         // Most differences show at once, so a few tests run before Z3 is started. The others take turns with the provers.
         test(FIRST_TESTS[0], 0.01),
@@ -182,6 +183,12 @@ pub(super) fn techniques(observations: &Arc<Mutex<Observations>>, hints: &Hints)
         simulation("simulation-calls", 300_000, 0.1, strategy(false, true, false)),
         simulation("simulation-solver", 200_000, 0.15, strategy(true, false, true)),
         simulation("simulation-solver-rolled", 200_000, 0.5, strategy(false, false, true)),
+        simulation(
+            "exhaustion",
+            20_000_000,
+            0.004,
+            Strategy { exhausts: true, ..strategy(false, false, true) },
+        ),
         trying("entry", 0.02, Some(Step::NullCases), 1.0),
         translation("entry", 0.02, 1.0, encoding(false, false, false), observations),
         translation("translation-exact", 0.03, 1.0, encoding(false, true, false), observations),

@@ -8,17 +8,9 @@ use super::terms::{Flaw, Linear, Op, Range, Term, Terms};
 #[derive(Clone, Default)]
 pub(super) struct Facts(BTreeSet<Term>);
 
-/// The comparison or other test that a truth is about, and whether the truth says that it holds.
-pub(super) fn literal(terms: &Terms, truth: Term) -> (Term, bool) {
-    match (terms.op(truth), terms.operands(truth)) {
-        (Op::Sum(1, coefficients), &[test]) if **coefficients == [-1] => (test, false),
-        _ => (truth, true),
-    }
-}
-
 /// Sums that are not negative if the truth holds.
 fn consequences(terms: &Terms, truth: Term) -> [Option<Linear>; 2] {
-    let (test, holds) = literal(terms, truth);
+    let (test, holds) = terms.literal(truth);
     let moved = |constant, sign, term| Linear::constant(constant).plus(sign, &terms.linear(term));
     match (terms.op(test), terms.operands(test), holds) {
         (Op::IsNatural, &[value], true) => [moved(0, 1, value), moved(-1, 1, truth)],
@@ -39,10 +31,28 @@ impl Facts {
         }
     }
 
+    pub(super) fn contains(&self, truth: Term) -> bool {
+        self.0.contains(&truth)
+    }
+
+    /// The range of a term that is no sum, as each fact by itself narrows it.
+    pub(super) fn range(&self, terms: &Terms, value: Term) -> Range {
+        let bounds = self.iter().flat_map(|fact| consequences(terms, fact)).flatten().filter_map(|known| {
+            let coefficient = known.parts.iter().find(|part| part.0 == value)?.1;
+            let others = known.parts.iter().copied().filter(|part| part.0 != value);
+            let slack = terms.range_of_sum(known.constant, others).most?.div_euclid(coefficient.abs());
+            Some(match coefficient {
+                1.. => Range { least: slack.checked_neg(), most: None },
+                _ => Range { least: None, most: Some(slack) },
+            })
+        });
+        bounds.fold(terms.range(value), Range::meet)
+    }
+
     /// Whether ranges and a multiple of one fact show that a value is not negative.
     fn bounds(&self, terms: &mut Terms, value: Term) -> bool {
-        if terms.range(value).is_natural() {
-            return true;
+        if terms.range(value).is_natural() || self.0.is_empty() {
+            return terms.range(value).is_natural();
         }
         let (goal, mut work) = (terms.linear(value), self.0.len() / 8);
         let leaves_enough = |known: Linear| {
@@ -60,19 +70,20 @@ impl Facts {
     }
 
     fn shows_natural(&self, terms: &mut Terms, value: Term) -> bool {
-        self.bounds(terms, value) || {
-            // `i < n` follows from `i <= n` and `i != n`.
-            let next = terms.sum(1, &[(value, 1)]);
-            let differs = terms.truth(next);
-            self.0.contains(&differs) && self.bounds(terms, next)
-        }
+        self.bounds(terms, value)
+            || !self.0.is_empty() && {
+                // `i < n` follows from `i <= n` and `i != n`.
+                let next = terms.sum(1, &[(value, 1)]);
+                let differs = terms.truth(next);
+                self.0.contains(&differs) && self.bounds(terms, next)
+            }
     }
 
     pub(super) fn shows(&self, terms: &mut Terms, truth: Term) -> bool {
         if truth == Terms::ONE || self.0.contains(&truth) {
             return true;
         }
-        let (test, holds) = literal(terms, truth);
+        let (test, holds) = terms.literal(truth);
         let &[value] = terms.operands(test) else { return false };
         let op = terms.op(test).clone();
         let mut is_natural = |constant, sign| {

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use nestrel_c_language::program::Scalar;
 
-use super::facts::{Facts, literal};
+use super::facts::Facts;
 use super::machine::{Machine, Workshop};
 use super::nodes::{Part, Pattern};
 use super::state::{State, Value};
@@ -42,7 +42,7 @@ impl Generaliser<'_, '_> {
     }
 
     fn add(&mut self, symbol: Term, part: Part, values: [Term; 2], is_old: bool) -> (Term, usize) {
-        let kind = self.shop.kind(self.states[0], part.side, part.slot);
+        let kind = self.shop.kind(&self.states[0].threads[part.side], part.side, part.slot);
         let is_integer = part.is_offset || matches!(kind, Some(Scalar::Integer(_)));
         let is_number = is_integer && self.are_values(values);
         self.own.push((symbol, part));
@@ -76,7 +76,10 @@ impl Generaliser<'_, '_> {
     }
 
     fn fresh(&mut self, part: Part, values: [Term; 2]) -> (Term, usize) {
-        let kind = self.shop.kind(self.states[0], part.side, part.slot).filter(|_| !part.is_offset);
+        let kind = self
+            .shop
+            .kind(&self.states[0].threads[part.side], part.side, part.slot)
+            .filter(|_| !part.is_offset);
         let (states, terms) = (self.states, &mut self.shop.terms);
         let range = kind.map_or(Range::ALL, |kind| terms.range_of(kind));
         let fits = (0..2).all(|index| states[index].facts.shows_within(terms, values[index], range));
@@ -104,7 +107,7 @@ impl Generaliser<'_, '_> {
                 .then(|| Machine::new(self.shop, side, thread, &facts).loop_test());
             let (Some(Some(test)), terms) = (test, &mut self.shop.terms) else { continue };
             guesses.push(test);
-            if let (test, holds) = literal(terms, test)
+            if let (test, holds) = terms.literal(test)
                 && let (Op::IsNatural | Op::IsZero, &[value]) = (terms.op(test), terms.operands(test))
             {
                 let bounds = if *terms.op(test) == Op::IsZero {
@@ -163,7 +166,8 @@ impl Workshop<'_> {
             {
                 continue;
             }
-            let kind = work.shop.kind(state, part.side, part.slot).filter(|_| !part.is_offset);
+            let kind =
+                work.shop.kind(&state.threads[part.side], part.side, part.slot).filter(|_| !part.is_offset);
             let is_integer = part.is_offset || matches!(kind, Some(Scalar::Integer(_)));
             let mut found = work.known.get(&values).copied();
             if found.is_none() && is_integer && work.are_values(values) {

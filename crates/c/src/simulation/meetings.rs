@@ -7,7 +7,7 @@ use super::nodes::Scope;
 use super::paths::{Path, Progress};
 use super::plan::{Walked, refuse};
 use super::state::{Holder, Slot, State, Value};
-use super::terms::{Flaw, Range, Term, Terms, Unknown};
+use super::terms::{Flaw, Name, Range, Term, Terms, Unknown};
 use super::walk::Walk;
 use crate::edges::Edge;
 
@@ -78,8 +78,14 @@ impl Walk<'_, '_> {
         };
         let mut arguments = Vec::new();
         for (index, kind) in given.into_iter().enumerate() {
+            let range = self.shop.terms.range_of(kind);
+            let symbol = match kind {
+                Scalar::Integer(_) if self.shop.strategy.exhausts => {
+                    self.shop.given(Name::Argument(index), range)
+                }
+                _ => self.shop.terms.symbol(range, Flaw::None),
+            };
             let terms = &mut self.shop.terms;
-            let symbol = terms.symbol(terms.range_of(kind), Flaw::None);
             let is_pointer = interface.pointers().any(|pointer| pointer == index);
             if is_pointer && interface.ignores(Edge::Null) {
                 let is_null = terms.coincide(symbol, Terms::NULL);

@@ -17,9 +17,13 @@
 //!
 //! The nodes are found as a supercompiler finds them, by driving, generalising and folding. What [`generalisation`] and
 //! [`flow`] propose is checked, and need not be trusted. Nothing here is random, so a certificate holds only a [`Strategy`].
+//! Programs whose loops are bounded need no nodes, and are compared by [`exhaustion`].
 
+mod cuts;
+mod exhaustion;
 mod facts;
 mod flow;
+mod formulas;
 mod generalisation;
 mod machine;
 mod meetings;
@@ -49,6 +53,9 @@ pub struct Strategy {
     pub(crate) pairs_calls: bool,
     /// Whether Z3 is asked where the normal forms differ.
     pub(crate) asks_solver: bool,
+    /// Whether each program is run to its end by itself, for which the inputs must bound its loops.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) exhausts: bool,
 }
 
 /// Checks that the second program does what the first does. Each is the problem's, or else a third program.

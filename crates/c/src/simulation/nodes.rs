@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use nestrel_c_language::program::Scalar;
 
+use super::facts::Facts;
 use super::machine::{Machine, Workshop};
 use super::plan::Walked;
-use super::state::{Frame, Holder, Object, Slot, State, Value};
+use super::state::{Frame, Holder, Object, Slot, State, Thread, Value};
 use super::terms::{Op, Substitution, Term};
 
 /// Which call a state is in.
@@ -61,8 +62,8 @@ pub(super) struct Pattern {
 }
 
 impl Workshop<'_> {
-    pub(super) fn kind(&self, state: &State, side: usize, slot: Slot) -> Option<Scalar> {
-        let (thread, program) = (&state.threads[side], self.subject.codes[side].program);
+    pub(super) fn kind(&self, thread: &Thread, side: usize, slot: Slot) -> Option<Scalar> {
+        let program = self.subject.codes[side].program;
         match slot {
             Slot::Variable(Holder::Global(global)) => Some(program.globals[global].declaration.kind),
             Slot::Variable(Holder::Local { depth, local }) => {
@@ -75,19 +76,20 @@ impl Workshop<'_> {
 
     /// Gives each state the cells that only the other has, with what they hold in it.
     pub(super) fn match_cells(&mut self, mut states: [&mut State; 2]) -> Walked<()> {
-        for side in 0..2 {
-            let slots = states.iter().flat_map(|state| state.threads[side].values.keys());
-            for slot in BTreeSet::from_iter(slots.copied().filter(|slot| matches!(slot, Slot::Cell(..)))) {
-                let (Slot::Cell(holder, offset), Some(kind)) = (slot, self.kind(states[0], side, slot))
-                else {
-                    continue;
-                };
-                for state in &mut states {
-                    let State { threads, facts, .. } = &mut **state;
-                    let value =
-                        Machine::new(self, side, &mut threads[side], facts).cell(holder, offset, kind)?;
-                    threads[side].values.insert(slot, value);
-                }
+        (0..2).try_for_each(|side| {
+            self.match_cells_of(side, states.each_mut().map(|state| &mut state.threads[side]))
+        })
+    }
+
+    pub(super) fn match_cells_of(&mut self, side: usize, mut threads: [&mut Thread; 2]) -> Walked<()> {
+        let slots = threads.iter().flat_map(|thread| thread.values.keys());
+        for slot in BTreeSet::from_iter(slots.copied().filter(|slot| matches!(slot, Slot::Cell(..)))) {
+            let (Slot::Cell(holder, offset), Some(kind)) = (slot, self.kind(threads[0], side, slot)) else {
+                continue;
+            };
+            for thread in &mut threads {
+                let value = Machine::new(self, side, thread, &Facts::default()).cell(holder, offset, kind)?;
+                thread.values.insert(slot, value);
             }
         }
         Ok(())

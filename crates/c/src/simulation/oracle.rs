@@ -1,121 +1,122 @@
 //! Decides what follows from the facts: plainly, and then by Z3 if the strategy allows that.
-//!
-//! Z3 sees integers. Pointers, floating values and memories are some integers there, and their operators unknown functions.
 
 use foldhash::{HashMap, HashSet};
-use nestrel_c_language::program::Operator;
 use nestrel_constrained::kernel::implication::Implications;
-use nestrel_constrained::terms::{self as rules, Expr, Sort, UnknownFunction};
+use nestrel_constrained::terms::Expr;
 use nestrel_proof::Halt;
 
-use super::facts::{Facts, literal};
-use super::terms::{Flaw, Op, Term, Terms};
-use crate::translate::arithmetic;
+use super::cuts::Cut;
+use super::facts::Facts;
+use super::formulas::Formulas;
+use super::terms::{Flaw, Term, Terms};
 
 /// The work that Z3 may spend on one query.
 const QUERY_BUDGET: u64 = 30_000_000;
+/// The depths at which terms are cut, each with the work for its query. The first two are for values that differ nearby.
+const CUTS: [(usize, u64); 4] = [(5, 1_000_000), (10, 2_000_000), (24, 5_000_000), (100, 10_000_000)];
 
 pub(super) struct Oracle<'a> {
     solver: Option<Implications<'a>>,
-    /// The formula of each term, and what its range says if Z3 does not know its operator.
-    formulas: HashMap<Term, (Expr, Expr)>,
-    functions: HashMap<(Op, usize), UnknownFunction>,
-    variables: usize,
+    formulas: Formulas,
+    /// Whether terms are deep, so that Z3 is first asked about their tops.
+    cuts_terms: bool,
+    /// A truth that is assumed beside the facts.
+    pub(super) context: Term,
+    /// For a truth and a context, the facts that have shown the one in the other.
+    proofs: HashMap<[Term; 2], Vec<Term>>,
+    /// What Z3 has said of the queries about tops, each with its conclusion last.
+    answers: HashMap<Vec<Expr>, bool>,
 }
 
 impl<'a> Oracle<'a> {
-    pub(super) fn new(solver: Option<Implications<'a>>) -> Self {
-        Self { solver, formulas: HashMap::default(), functions: HashMap::default(), variables: 0 }
+    pub(super) fn new(solver: Option<Implications<'a>>, cuts_terms: bool) -> Self {
+        let (formulas, proofs, answers) = Default::default();
+        Self { solver, formulas, cuts_terms, context: Terms::ONE, proofs, answers }
     }
 
     pub(super) fn has_solver(&self) -> bool {
         self.solver.is_some()
     }
 
-    fn unknown(&mut self, op: &Op, operands: Vec<Expr>) -> Expr {
-        if operands.is_empty() {
-            self.variables += 1;
-            return Expr::variable(self.variables - 1, Sort::Int);
-        }
-        let name = UnknownFunction::named(&format!("f{}", self.functions.len())).expect("it is a short name");
-        Expr::apply(
-            rules::Op::Unknown(*self.functions.entry((op.clone(), operands.len())).or_insert(name)),
-            operands,
-        )
+    /// The premises and then the conclusion, which is the first of the truths.
+    fn query(formulas: &mut Formulas, terms: &mut Terms, truths: &[Term]) -> Vec<Expr> {
+        let mut query = Vec::from_iter(truths.iter().map(|&truth| formulas.statement(terms, truth)));
+        query.extend(formulas.axioms(terms, [&truths[1..], &truths[..1]].concat()));
+        query.rotate_left(1);
+        query
     }
 
-    fn formula(&mut self, terms: &Terms, term: Term) -> Expr {
-        if let Some((formula, _)) = self.formulas.get(&term) {
-            return formula.clone();
-        }
-        let (op, below) = (terms.op(term), terms.operands(term));
-        // A flaw is no function of the number that stands for a value, but it is one of where that was loaded from.
-        let below = if let Op::Lacks(_) = op { terms.operands(below[0]) } else { below };
-        let operands = Vec::from_iter(below.iter().map(|&operand| self.formula(terms, operand)));
-        let known = match (op, &operands[..]) {
-            (Op::Sum(constant, coefficients), _) => {
-                let parts = operands
-                    .iter()
-                    .zip(coefficients)
-                    .map(|(part, &factor)| Expr::integer(factor).with(rules::Op::Multiply, part));
-                Some(parts.fold(Expr::integer(*constant), |sum, part| sum.with(rules::Op::Add, &part)))
-            }
-            (&Op::Exact(operator), [first, second]) => {
-                let may_be_negative = !terms.range(below[0]).is_natural();
-                let result = arithmetic::result(operator, first, second, may_be_negative);
-                let has_divisor = matches!(operator, Operator::Divide | Operator::Remainder);
-                let is_defined = if has_divisor { arithmetic::truth_of(second) } else { Expr::truth(true) };
-                Some(Expr::apply(rules::Op::Ite, [is_defined, result, Expr::integer(0)]))
-            }
-            (&Op::Floor(divisor), [only]) => Some(arithmetic::floor_quotient(only, &Expr::integer(divisor))),
-            (&Op::Wrap(kind), [only]) => Some(arithmetic::wrapped(only, kind)),
-            (Op::IsNatural, [only]) => Some(arithmetic::number_of(&Expr::integer(0).at_most(only))),
-            (Op::IsZero, [only]) => Some(arithmetic::number_of(&only.equals(&Expr::integer(0)))),
-            _ => None,
+    fn ask(&mut self, query: &[Expr], budget: u64) -> Result<bool, Halt> {
+        let (Some(solver), Some((conclusion, premises))) = (&mut self.solver, query.split_last()) else {
+            return Ok(false);
         };
-        let entry = known.map(|formula| (formula, Expr::truth(true))).unwrap_or_else(|| {
-            let (formula, range) = (self.unknown(op, operands), terms.range(term));
-            let least = range.least.map(|least| Expr::integer(least).at_most(&formula));
-            let most = range.most.map(|most| formula.at_most(&Expr::integer(most)));
-            (formula, Expr::all(least.into_iter().chain(most)))
-        });
-        self.formulas.entry(term).or_insert(entry).0.clone()
+        Ok(query.iter().all(Expr::is_within_limits) && solver.proves(premises, conclusion, budget)?)
     }
 
-    fn statement(&mut self, terms: &Terms, truth: Term) -> Expr {
-        let (test, holds) = literal(terms, truth);
-        let statement = arithmetic::truth_of(&self.formula(terms, test));
-        if holds { statement } else { statement.negated() }
+    /// Whether Z3 shows a truth from the tops of the terms, cut at one of these depths.
+    fn proves_above(
+        &mut self,
+        terms: &mut Terms,
+        facts: &Facts,
+        truth: Term,
+        cuts: &[(usize, u64)],
+    ) -> Result<bool, Halt> {
+        let goal = [truth, self.context];
+        if self.proofs.get(&goal).is_some_and(|used| used.iter().all(|&fact| facts.contains(fact))) {
+            return Ok(true);
+        }
+        let (mut cut, mut depth) = (Cut::new(terms, &goal), 0);
+        for &(wanted, budget) in cuts {
+            while depth < wanted && cut.deepen(terms) {
+                (depth, terms.work) = (depth + 1, terms.work + cut.size());
+            }
+            let whole = cut.with_facts(terms, facts);
+            terms.work += facts.iter().len();
+            let query = Self::query(&mut Formulas::above(terms, &whole), terms, &whole.roots);
+            let known = self.answers.get(&query).copied();
+            let is_shown = known.map_or_else(|| self.ask(&query, budget), Ok)?;
+            self.answers.insert(query, is_shown);
+            if is_shown {
+                self.proofs.insert(goal, whole.roots[goal.len()..].into());
+            }
+            if is_shown || depth < wanted {
+                return Ok(is_shown);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether Z3 shows that the facts imply a truth.
     fn proves(&mut self, terms: &mut Terms, facts: &Facts, truth: Term) -> Result<bool, Halt> {
         if self.solver.is_none() {
             return Ok(false);
+        } else if self.cuts_terms && self.proves_above(terms, facts, truth, &CUTS)? {
+            return Ok(true);
         }
         // Only the facts that a chain of common symbols links to the truth can matter.
-        let (mut waiting, mut others) = (vec![truth], Vec::from_iter(facts.iter()));
-        let mut linked = if truth == Terms::ZERO { std::mem::take(&mut others) } else { Vec::new() };
+        let mut linked =
+            Vec::from_iter([truth].into_iter().chain((self.context != Terms::ONE).then_some(self.context)));
+        let (mut waiting, mut others) = (linked.clone(), Vec::from_iter(facts.iter()));
+        if truth == Terms::ZERO {
+            linked.append(&mut others);
+        }
         while let Some(known) = waiting.pop() {
             let start = linked.len();
             linked.extend(others.extract_if(.., |fact| terms.may_share_symbols(*fact, known)));
             waiting.extend(&linked[start..]);
         }
-        let conclusion = self.statement(terms, truth);
-        let mut premises = Vec::from_iter(linked.iter().map(|&fact| self.statement(terms, fact)));
-        let (mut seen, mut waiting) = (HashSet::default(), [linked, vec![truth]].concat());
-        while let Some(term) = waiting.pop() {
-            if seen.insert(term) {
-                premises.extend(
-                    self.formulas.get(&term).map(|entry| entry.1.clone()).filter(|range| !range.is(true)),
-                );
-                waiting.extend(terms.operands(term));
-            }
-        }
-        terms.work += 4 * seen.len();
-        let is_small = premises.iter().chain([&conclusion]).all(Expr::is_within_limits);
-        let solver = self.solver.as_mut().expect("it has been asked for");
-        Ok(is_small && solver.proves(&premises, &conclusion, QUERY_BUDGET)?)
+        let query = Self::query(&mut self.formulas, terms, &linked);
+        self.ask(&query, QUERY_BUDGET)
+    }
+
+    /// Like [`Self::shows`], for a truth that is not worth much work.
+    pub(super) fn shows_nearby(
+        &mut self,
+        terms: &mut Terms,
+        facts: &Facts,
+        truth: Term,
+    ) -> Result<bool, Halt> {
+        Ok(truth == Terms::ONE || self.proves_above(terms, facts, truth, &CUTS[..2])?)
     }
 
     pub(super) fn shows(&mut self, terms: &mut Terms, facts: &Facts, truth: Term) -> Result<bool, Halt> {

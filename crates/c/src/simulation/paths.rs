@@ -5,14 +5,12 @@ use std::mem::take;
 use foldhash::HashSet;
 use nestrel_c_language::program::Scalar;
 
-use super::facts::literal;
 use super::machine::{Machine, Stop};
 use super::nodes::Scope;
 use super::plan::{Setback, Walked, refuse};
 use super::state::{Check, Slot, State};
 use super::terms::{Term, Terms};
 use super::walk::Walk;
-use crate::edges::Edge;
 
 /// How often on one path a program may pass the head of a loop while the two are out of step.
 const MAX_PASSES: usize = 3;
@@ -25,6 +23,12 @@ pub(super) struct Path {
     /// How many branches each has taken without the other.
     branches: [usize; 2],
     passes: usize,
+}
+
+impl Path {
+    pub(super) fn new(state: State) -> Self {
+        Self { state, moves: [false; 2], branches: [0; 2], passes: 0 }
+    }
 }
 
 /// What becomes of a path.
@@ -40,7 +44,7 @@ pub(super) enum Progress {
 
 impl Walk<'_, '_> {
     pub(super) fn follow(&mut self, number: usize, scope: Scope, state: State) -> Walked<()> {
-        let mut path = Path { state, moves: [false; 2], branches: [0; 2], passes: 0 };
+        let mut path = Path::new(state);
         if path.state.threads[0].frames.is_empty() {
             self.start(scope, &mut path)?;
         }
@@ -125,8 +129,7 @@ impl Walk<'_, '_> {
 
     /// Drops the checks that the facts show, and what both programs have printed.
     pub(super) fn settle(&mut self, state: &mut State) -> Walked<()> {
-        let (subject, terms) = (self.shop.subject, &mut self.shop.terms);
-        let waives_overflow = subject.interface.ignores(Edge::Overflow) && subject.has_problem;
+        let (waives_overflow, terms) = (self.shop.subject.waives_overflow(), &mut self.shop.terms);
         for check in take(&mut state.owed) {
             // An overflow excuses the input only if nothing has failed before it.
             if check.is_overflow && waives_overflow && state.owed.is_empty() {
@@ -152,12 +155,12 @@ impl Walk<'_, '_> {
             return Ok(Progress::Closed);
         }
         self.settle(&mut path.state)?;
-        if path.state.facts.iter().any(|fact| fact == Terms::ZERO) {
+        if path.state.facts.contains(Terms::ZERO) {
             return Ok(Progress::Closed);
         }
         let test = |side: usize| if let Stop::Branch(truth) = stops[side] { Some(truth) } else { None };
         let tests = [test(0), test(1)];
-        let is_in_step = match tests.map(|truth| truth.map(|truth| literal(&self.shop.terms, truth).0)) {
+        let is_in_step = match tests.map(|truth| truth.map(|truth| self.shop.terms.literal(truth).0)) {
             [Some(first), Some(second)] => first == second,
             _ => stops == [Stop::Head, Stop::Head],
         };
@@ -232,7 +235,7 @@ impl Walk<'_, '_> {
         let [ours, theirs] = [0, 1].map(|side| {
             let lonely =
                 state.threads[side].values.iter().filter(|(_, value)| !terms[1 - side].contains(&value.term));
-            let class = |slot: Slot| match self.shop.kind(state, side, slot) {
+            let class = |slot: Slot| match self.shop.kind(&state.threads[side], side, slot) {
                 Some(Scalar::Integer(_)) => Some(Scalar::INT),
                 kind => kind,
             };

@@ -62,6 +62,7 @@ pub(super) struct Object {
     pub(super) form: Form,
     pub(super) is_zeroed: bool,
     pub(super) is_read_only: bool,
+    pub(super) is_on_heap: bool,
 }
 
 /// The declaration of an object or a global, on a side.
@@ -99,7 +100,7 @@ impl Frame {
 }
 
 /// The state of one program.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Thread {
     pub(super) frames: Vec<Frame>,
     pub(super) objects: BTreeMap<Holder, Object>,

@@ -10,6 +10,7 @@ use nestrel_c_language::program::{
 use nestrel_proof::{Effort, Halt};
 
 use super::flow::Flow;
+use super::state::Thread;
 use crate::edges::Edge;
 use crate::interface::{Interface, Side};
 
@@ -19,7 +20,7 @@ pub(super) struct Subject<'a> {
     /// Whether the first program is the reference itself, whose assumptions count, and not a third one.
     pub(super) has_reference: bool,
     /// Whether the two are the problem's programs.
-    pub(super) has_problem: bool,
+    has_problem: bool,
     /// Whether a function without a body is called. It may know a global by its name.
     pub(super) calls_unknown: bool,
     /// Whether a native function reads. It may tell whether the end of the input has been seen.
@@ -37,6 +38,17 @@ pub(super) struct Code<'a> {
     /// The globals and the functions whose addresses are taken, each with its partner if it has one.
     pub(super) globals: HashMap<usize, usize>,
     pub(super) pointed: Vec<(usize, Option<usize>)>,
+}
+
+impl Code<'_> {
+    /// Numbers by which a place comes before those that it leads to, within the rounds that are unrolled.
+    pub(super) fn rank(&self, thread: &Thread) -> impl Iterator<Item = usize> {
+        thread.frames.iter().flat_map(|frame| {
+            let order = &self.flows[frame.function].order;
+            let rounds = frame.unrollings.iter().flat_map(|open| [order[open.head], open.rounds]);
+            rounds.chain([order[frame.block], frame.index])
+        })
+    }
 }
 
 /// What a partner must have in common with a global. The walk compares their whole initial values if it needs to.
@@ -152,6 +164,11 @@ impl<'a> Subject<'a> {
             calls_unknown,
             reads_natively: programs.iter().any(|program| program.reads_natively()),
         })
+    }
+
+    /// Whether an overflow of the second program keeps an input from counting.
+    pub(super) fn waives_overflow(&self) -> bool {
+        self.interface.ignores(Edge::Overflow) && self.has_problem
     }
 
     /// A number that a global has in common with its partner, and with no other global of either program.

@@ -8,7 +8,6 @@ use nestrel_constrained::terms::Signature;
 use nestrel_proof::math::graph;
 use nestrel_proof::{Effort, Halt};
 
-use super::Strategy;
 use super::machine::{Beginning, Workshop};
 use super::nodes::{Key, Pattern, Scope};
 use super::oracle::Oracle;
@@ -16,6 +15,7 @@ use super::plan::{Plan, Setback, Walked, refuse};
 use super::state::State;
 use super::subject::Subject;
 use super::terms::Terms;
+use super::{Strategy, exhaustion};
 
 /// The most nodes with one key. A further state widens the last, whatever that hides.
 const MAX_VARIANTS: usize = 24;
@@ -49,14 +49,17 @@ pub(super) struct Walk<'a, 'w> {
 pub(super) fn check(subject: &Subject, strategy: Strategy, effort: &Effort) -> Result<(), Halt> {
     let (plan, terms, signature) =
         (Plan::new(subject), Terms::new(subject.interface.model), Signature::default());
-    let mut shop = Workshop { subject, strategy, plan, terms, constants: Default::default(), effort };
-    let mut oracle = Oracle::new(strategy.asks_solver.then(|| Implications::new(&signature, effort)));
+    let (constants, case, merged) = Default::default();
+    let mut shop = Workshop { subject, strategy, plan, terms, constants, case, merged, effort };
+    let mut oracle =
+        Oracle::new(strategy.asks_solver.then(|| Implications::new(&signature, effort)), strategy.exhausts);
     loop {
         let lessons = shop.plan.lessons;
         let outcome = shop.begin().and_then(|beginning| {
             let (nodes, variants, waiting) = Default::default();
-            Walk { shop: &mut shop, oracle: &mut oracle, beginning, nodes, variants, waiting, size: 0 }
-                .complete()
+            let mut walk =
+                Walk { shop: &mut shop, oracle: &mut oracle, beginning, nodes, variants, waiting, size: 0 };
+            if strategy.exhausts { exhaustion::check(&mut walk) } else { walk.complete() }
         });
         // Terms that are spoilt may have misled the walk.
         shop.pay(1)?;
@@ -126,11 +129,7 @@ impl Walk<'_, '_> {
     fn enqueue(&mut self, number: usize) {
         let (codes, mut rank) = (&self.shop.subject.codes, Vec::new());
         for (code, thread) in codes.iter().zip(&self.node(number).pattern.state.threads) {
-            for frame in &thread.frames {
-                let order = &code.flows[frame.function].order;
-                rank.extend(frame.unrollings.iter().flat_map(|open| [order[open.head], open.rounds]));
-                rank.extend([order[frame.block], frame.index]);
-            }
+            rank.extend(code.rank(thread));
         }
         self.waiting.insert((rank, number));
     }

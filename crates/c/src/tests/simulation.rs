@@ -24,8 +24,12 @@ fn trial(rng: &mut Rng, tally: &mut Tally, effort: &Effort) {
     let Ok(Problem(problem)) = Problem::new(&reference, &other, &question, effort.context()) else { return };
     let Ok(comparison) = problem.known() else { return };
     let (interface, sides) = (&comparison.interface, comparison.sides.each_ref());
-    let strategy =
-        Strategy { unrolls: rng.bool(), pairs_calls: rng.u8(..4) == 0, asks_solver: rng.u8(..4) == 0 };
+    let strategy = Strategy {
+        unrolls: rng.bool(),
+        pairs_calls: rng.u8(..4) == 0,
+        asks_solver: rng.u8(..4) == 0,
+        exhausts: rng.u8(..3) == 0,
+    };
     let check = |effort: &Effort| simulation::check(interface, sides, [true; 2], strategy, effort);
     let is_accepted = effort.part(BUDGET, check).is_ok();
     let has_one_call = interface.is_main() || interface.ignores(Edge::LaterCalls);

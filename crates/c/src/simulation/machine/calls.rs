@@ -12,6 +12,8 @@ use crate::simulation::terms::{Flaw, Op, Term, Terms, Unknown};
 
 /// The most frames that are inlined in each other.
 const MAX_DEPTH: usize = 64;
+/// The most frames of an exhaustion, which inlines recursion too.
+const MAX_RECURSION: usize = 300;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Target {
@@ -68,7 +70,10 @@ impl Machine<'_, '_> {
     ) -> Walked<Option<Stop>> {
         let values = arguments.iter().map(|argument| self.evaluate(argument)).collect::<Walked<Vec<_>>>()?;
         let (callee, frames) = (&self.code().program.functions[function], &self.thread.frames);
-        let is_recursive = frames.iter().any(|frame| frame.function == function) || frames.len() == MAX_DEPTH;
+        let is_recursive = match self.shop.strategy.exhausts {
+            true => frames.len() == MAX_RECURSION,
+            false => frames.iter().any(|frame| frame.function == function) || frames.len() == MAX_DEPTH,
+        };
         // The functions of the library have no lines.
         if is_recursive || (self.shop.strategy.pairs_calls && callee.line.number > 0) {
             let kinds = callee.locals.iter().map(|local| local.kind);

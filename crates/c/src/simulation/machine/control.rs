@@ -27,9 +27,15 @@ impl super::Workshop<'_> {
 
 impl Machine<'_, '_> {
     pub(crate) fn run(&mut self) -> Walked<Stop> {
+        self.run_until(false)
+    }
+
+    /// It may also wait wherever other paths can join it: at the start of a block, and after a return.
+    pub(crate) fn run_until(&mut self, waits_at_joins: bool) -> Walked<Stop> {
         let mut seen = 0;
         loop {
             self.shop.pay(2)?;
+            let depth = self.thread.frames.len();
             let outcome = if self.thread.frames.is_empty() { Ok(Some(Stop::Failed)) } else { self.step() };
             if matches!(outcome, Err(Setback::Replan)) {
                 return Err(Setback::Replan);
@@ -41,6 +47,8 @@ impl Machine<'_, '_> {
                 return Ok(Stop::Failed);
             } else if let Some(stop) = outcome? {
                 return Ok(stop);
+            } else if waits_at_joins && (self.thread.frames.len() < depth || self.frame().index == 0) {
+                return Ok(Stop::Head);
             }
             seen = self.checks.len();
         }
@@ -63,7 +71,7 @@ impl Machine<'_, '_> {
                     return Ok(Some(Stop::Branch(truth)));
                 };
                 let (loops, other) = (&self.code().flows[function].loops, targets[usize::from(holds)]);
-                if matches!(truth, Terms::ZERO | Terms::ONE) {
+                if matches!(truth, Terms::ZERO | Terms::ONE) && !self.shop.strategy.exhausts {
                     let left =
                         self.frame().unrollings.iter_mut().filter(|open| !loops[open.head].contains(&other));
                     left.for_each(|open| open.is_counted = true);
@@ -91,11 +99,29 @@ impl Machine<'_, '_> {
     }
 
     fn jump(&mut self, block: usize) {
-        let (flows, frame) = (&self.code().flows, self.frame());
+        let (exhausts, flows, frame) = (self.shop.strategy.exhausts, &self.code().flows, self.frame());
         (frame.block, frame.index, frame.is_let_in) = (block, 0, false);
         let loops = &flows[frame.function].loops;
         frame.unrollings.retain(|open| loops[open.head].contains(&block));
+        if exhausts && !loops[block].is_empty() {
+            match frame.unrollings.iter_mut().find(|open| open.head == block) {
+                Some(open) => open.rounds += 1,
+                None => frame.unrollings.push(Unrolling { head: block, rounds: 0, is_counted: false }),
+            }
+        }
         self.has_moved = true;
+    }
+
+    /// If the branch at which the run waits may end a loop or a recursion, how many rounds that has had.
+    pub(crate) fn rounds_ended_by_branch(&mut self) -> Option<usize> {
+        let (function, block) = (self.frame().function, self.frame().block);
+        let (targets, loops) =
+            (self.function().blocks[block].end.1.targets(), &self.code().flows[function].loops);
+        let mut left = self.frame().unrollings.iter();
+        let rounds =
+            left.find(|open| targets.iter().any(|it| !loops[open.head].contains(it))).map(|it| it.rounds);
+        let calls = self.thread.frames.iter().filter(|frame| frame.function == function).count();
+        rounds.or((calls > 1).then_some(calls))
     }
 
     /// The truth on which the loop at whose head the run is goes on, if the loop starts with that test.
@@ -123,7 +149,9 @@ impl Machine<'_, '_> {
     /// Whether the run goes on at the head of a loop by itself, since the loop is unrolled or ends at once.
     fn passes_head(&mut self) -> Walked<bool> {
         let head = self.frame().block;
-        if self.shop.strategy.unrolls && !self.shop.plan.is_rolled(self.side, &self.thread.frames) {
+        if self.shop.strategy.exhausts {
+            return Ok(true);
+        } else if self.shop.strategy.unrolls && !self.shop.plan.is_rolled(self.side, &self.thread.frames) {
             let unrollings = &mut self.frame().unrollings;
             match unrollings.iter_mut().find(|open| open.head == head) {
                 None => unrollings.push(Unrolling { head, rounds: 0, is_counted: false }),

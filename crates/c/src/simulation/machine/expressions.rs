@@ -128,8 +128,7 @@ impl Machine<'_, '_> {
             },
             &Expression::Read(variable) => {
                 let value = self.content(self.holder(variable))?;
-                self.check_lacks(value.term, Flaw::Unset);
-                return Ok(value);
+                return Ok(self.checked_as_set(value));
             }
             Expression::Load(cell, pointer) => {
                 let pointer = self.evaluate(pointer)?;

@@ -87,7 +87,12 @@ impl Machine<'_, '_> {
                 }
                 (&Initial::Object { size, ref cells, is_read_only }, _) => {
                     let size = self.terms().constant(size);
-                    self.create(holder, Object { form, is_zeroed: true, is_read_only }, size, cells)?;
+                    self.create(
+                        holder,
+                        Object { form, is_zeroed: true, is_read_only, is_on_heap: false },
+                        size,
+                        cells,
+                    )?;
                 }
                 (Initial::Unsupported(what), _) => return refuse(format!("{what} is not supported")),
             }

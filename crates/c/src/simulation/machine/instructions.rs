@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use nestrel_c_language::program::{Channel, Instruction, Integer, IntegerModel};
+use nestrel_c_language::program::{Channel, Instruction, Integer, IntegerModel, Numeral, Scalar};
 
 use super::{Machine, Stop};
 use crate::edges::Edge;
 use crate::simulation::plan::{Walked, refuse};
-use crate::simulation::state::Slot;
-use crate::simulation::terms::{Act, Op, Term, Terms, Unknown};
+use crate::simulation::state::{Slot, Value};
+use crate::simulation::terms::{Act, Op, Range, Term, Terms, Unknown};
 
 impl Machine<'_, '_> {
     pub(super) fn set_local(&mut self, local: usize, term: Term) {
@@ -41,6 +41,30 @@ impl Machine<'_, '_> {
         if is_skipped { terms.operands(input)[0] } else { input }
     }
 
+    /// The value and the status of a read from a described input, which is known by how many numbers have been read.
+    fn read_described(&mut self, numeral: Numeral, kind: Scalar) -> Walked<(Term, Term)> {
+        let (terms, numbers) = (&mut self.shop.terms, self.shop.case.numbers.as_deref().unwrap_or_default());
+        let Some(position) = terms.as_constant(self.thread.term(Slot::Input)) else {
+            return refuse("it is not known how much has been read");
+        };
+        let Some(&(word, is_integer)) = numbers.get(position as usize) else {
+            return Ok((terms.zero(kind), terms.constant(-1)));
+        };
+        let (range, next) = (terms.range(word), terms.constant(position + 1));
+        self.thread.set(Slot::Input, next);
+        match (numeral, kind) {
+            (Numeral::Real(_), _) => {
+                Ok((terms.unknown(Unknown::NextNumber(numeral, kind), &[word]), Terms::ONE))
+            }
+            (Numeral::Integer { base: 10, is_signed }, Scalar::Integer(kind))
+                if is_integer && range.is_within(Range::of(kind)) && (is_signed || range.is_natural()) =>
+            {
+                Ok((word, Terms::ONE))
+            }
+            _ => refuse("a number may not be read as it is described"),
+        }
+    }
+
     /// Runs the next instruction, or tells why it must wait.
     pub(super) fn execute(&mut self, instruction: &Instruction) -> Walked<Option<Stop>> {
         let subject = self.shop.subject;
@@ -64,8 +88,14 @@ impl Machine<'_, '_> {
                 self.set_local(*local, Terms::UNSET);
             }
             Instruction::Free(pointer) => {
-                let pointer = self.evaluate(pointer).and_then(|pointer| self.escaped(pointer))?;
-                if pointer != Terms::NULL {
+                let pointer = self.evaluate(pointer)?;
+                if let Value { object: Some(holder), term: Terms::START } = pointer
+                    && self.object(holder)?.is_on_heap
+                {
+                    self.release(|object| object == holder)?;
+                } else if let pointer = self.escaped(pointer)?
+                    && pointer != Terms::NULL
+                {
                     let (memory, terms) = (self.thread.term(Slot::Memory), self.terms());
                     let outline = terms.outline(memory);
                     let may_free = terms.unknown(Unknown::May(Act::Free), &[outline, pointer]);
@@ -100,6 +130,13 @@ impl Machine<'_, '_> {
                 if is_consumed || subject.reads_natively {
                     self.advance(input, if is_consumed { Act::TakeByte } else { Act::Peek });
                 }
+            }
+            Instruction::SkipSpace if self.shop.case.numbers.is_some() => {}
+            &Instruction::ReadNumber { numeral, value, status } if self.shop.case.numbers.is_some() => {
+                let kind = self.function().locals[value].kind;
+                let (number, count) = self.read_described(numeral, kind)?;
+                self.set_local(value, number);
+                self.set_local(status, count);
             }
             Instruction::SkipSpace => self.advance(self.unskipped_input(), Act::SkipSpace),
             &Instruction::ReadNumber { numeral, value, status } => {

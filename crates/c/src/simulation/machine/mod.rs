@@ -10,6 +10,7 @@ mod globals;
 mod instructions;
 mod numbers;
 mod objects;
+mod rows;
 
 pub(super) use calls::{Call, Target};
 pub(super) use globals::Beginning;
@@ -17,6 +18,7 @@ use nestrel_c_language::program::{Function, IntegerModel};
 use nestrel_proof::Effort;
 
 use super::Strategy;
+use super::exhaustion::Case;
 use super::facts::Facts;
 use super::plan::{Plan, Setback, Walked};
 use super::state::{Check, Form, Frame, Holder, Thread, Value};
@@ -31,6 +33,9 @@ pub(super) struct Workshop<'a> {
     pub(super) terms: Terms,
     /// For each side, the globals and objects that no run changes.
     pub(super) constants: [Thread; 2],
+    /// In an exhaustion: the case at hand, and the values that have lately been made of several.
+    pub(super) case: Case,
+    pub(super) merged: Vec<Term>,
     pub(super) effort: &'a Effort<'a>,
 }
 
@@ -39,7 +44,7 @@ pub(super) struct Workshop<'a> {
 pub(super) enum Stop {
     /// The assumption holds, and the function is about to start.
     Ready,
-    /// At the head of a loop.
+    /// At the head of a loop, or where it was asked to wait for other paths.
     Head,
     /// At a branch on a truth that is not known.
     Branch(Term),
@@ -114,6 +119,12 @@ impl<'a, 'w> Machine<'a, 'w> {
     fn check_lacks(&mut self, value: Term, flaw: Flaw) {
         let truth = self.terms().lacks(value, flaw);
         self.check(truth);
+    }
+
+    /// A value that is read, and so must be set.
+    fn checked_as_set(&mut self, value: Value) -> Value {
+        self.check_lacks(value.term, Flaw::Unset);
+        Value { term: self.shop.terms.where_set(value.term), ..value }
     }
 
     fn demote(&mut self, object: Holder, form: Form) -> Setback {

@@ -26,7 +26,7 @@ impl Machine<'_, '_> {
         known.copied().ok_or_else(|| self.demote(holder, Form::Common))
     }
 
-    fn bytes(&self, slot: Slot) -> Term {
+    pub(super) fn bytes(&self, slot: Slot) -> Term {
         self.slot(slot).expect("the object exists").term
     }
 
@@ -88,7 +88,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn admit(&mut self, holder: Holder, offset: u64, kind: Scalar) -> Walked<()> {
+    pub(super) fn admit(&mut self, holder: Holder, offset: u64, kind: Scalar) -> Walked<()> {
         let is_admitted = self.shop.plan.admits(self.thread.site(self.side, holder), offset, kind);
         if is_admitted { Ok(()) } else { Err(self.demote(holder, Form::Whole)) }
     }
@@ -113,6 +113,11 @@ impl Machine<'_, '_> {
 
     pub(super) fn load(&mut self, cell: Cell, pointer: Value) -> Walked<Value> {
         self.check_reach(cell, pointer, false)?;
+        if let Some(reach) = self.reach(cell, pointer)
+            && let Some(value) = self.load_among(reach)?
+        {
+            return Ok(value.into());
+        }
         match self.place(cell, pointer)? {
             Place::Cell(holder, offset, kind) => {
                 let value = self.cell(holder, offset, kind)?;
@@ -121,8 +126,7 @@ impl Machine<'_, '_> {
                 if kind.size() == 1 && !is_alone && self.terms().flaw(value.term) == Flaw::Unset {
                     return Err(self.demote(holder, Form::Whole));
                 }
-                self.check_lacks(value.term, Flaw::Unset);
-                Ok(value)
+                Ok(self.checked_as_set(value))
             }
             Place::Bytes(slot) => {
                 let memory = self.bytes(slot);
@@ -143,6 +147,11 @@ impl Machine<'_, '_> {
     pub(super) fn store(&mut self, cell: Cell, pointer: Value, value: Value) -> Walked<()> {
         self.check_reach(cell, pointer, true)?;
         self.check_storable(cell, value);
+        if let Some(reach) = self.reach(cell, pointer)
+            && self.store_among(reach, value.term)?
+        {
+            return Ok(());
+        }
         match self.place(cell, pointer)? {
             Place::Cell(holder, offset, _) => {
                 _ = self.thread.values.insert(Slot::Cell(holder, offset), value)
@@ -222,9 +231,15 @@ impl Machine<'_, '_> {
         lifetime: Lifetime,
     ) -> Walked<()> {
         let (holder, size, is_on_heap) = (self.local(local), self.size(size)?, lifetime == Lifetime::Heap);
-        let form =
-            if is_on_heap { Form::Common } else { self.shop.plan.form(self.thread.site(self.side, holder)) };
-        let object = Object { form, is_zeroed, is_read_only: false };
+        let mut form = self.shop.plan.form(self.thread.site(self.side, holder));
+        // An exhaustion keeps a block of the heap private, as long as it is the only one from here and cannot be refused.
+        let is_small = self.terms().as_constant(size).is_some_and(|size| (0..MAX_OFFSET).contains(&size));
+        if is_on_heap && self.thread.objects.contains_key(&holder) {
+            return Err(self.demote(holder, Form::Common));
+        } else if is_on_heap && !(is_small && self.shop.strategy.exhausts) {
+            form = Form::Common;
+        }
+        let object = Object { form, is_zeroed, is_read_only: false, is_on_heap };
         if !is_on_heap {
             self.check_natural(size);
         }

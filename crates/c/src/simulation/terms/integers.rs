@@ -2,7 +2,7 @@
 
 use nestrel_c_language::program::{Comparison, Integer, Operator};
 
-use super::{Linear, Op, Range, Term, Terms};
+use super::{Linear, Op, Range, Task, Term, Terms};
 
 /// The exponent of a power of two from 2 to 2^64.
 fn exponent(number: i128) -> Option<u32> {
@@ -85,6 +85,14 @@ impl Terms {
         }
     }
 
+    /// The comparison or other test that a truth is about, and whether the truth says that it holds.
+    pub(crate) fn literal(&self, truth: Term) -> (Term, bool) {
+        match (self.op(truth), self.operands(truth)) {
+            (Op::Sum(1, coefficients), &[test]) if **coefficients == [-1] => (test, false),
+            _ => (truth, true),
+        }
+    }
+
     /// The opposite of a truth.
     pub(crate) fn not(&mut self, truth: Term) -> Term {
         self.sum(1, &[(truth, -1)])
@@ -102,10 +110,16 @@ impl Terms {
     }
 
     pub(crate) fn is_natural(&mut self, value: Term) -> Term {
-        let (range, mut sum) = (self.range(value), self.linear(value));
-        if range.is_natural() || range.is_negative() {
-            return if range.is_natural() { Self::ONE } else { Self::ZERO };
-        } else if let Some(truth) = self.by_cases(&sum, |number| number >= 0) {
+        match self.range(value) {
+            range if range.is_natural() => Self::ONE,
+            range if range.is_negative() => Self::ZERO,
+            _ => self.once(Task::IsNatural(value), |terms| terms.sign_test(value)),
+        }
+    }
+
+    fn sign_test(&mut self, value: Term) -> Term {
+        let mut sum = self.linear(value);
+        if let Some(truth) = self.by_cases(&sum, |number| number >= 0) {
             return truth;
         }
         let content = sum.content();
@@ -120,6 +134,10 @@ impl Terms {
     }
 
     pub(crate) fn is_zero(&mut self, value: Term) -> Term {
+        self.once(Task::IsZero(value), |terms| terms.zero_test(value))
+    }
+
+    fn zero_test(&mut self, value: Term) -> Term {
         let (range, mut sum) = (self.range(value), self.linear(value));
         if let Some(truth) = self.by_cases(&sum, |number| number == 0) {
             return truth;

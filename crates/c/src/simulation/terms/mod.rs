@@ -3,12 +3,14 @@
 //! A term is a total function of its symbols. Where C's operation fails the term has some value in its range, and a
 //! separate *check* says that it does not fail. A truth is a term that is 0 or 1.
 
+mod choices;
 mod integers;
 mod memory;
 mod sums;
 
 use std::sync::Arc;
 
+pub(super) use choices::Row;
 use foldhash::HashMap;
 use nestrel_c_language::program::{
     Cell, Channel, Comparison, Integer, IntegerModel, Numeral, Operator, Real, Scalar,
@@ -31,9 +33,20 @@ pub(super) enum Flaw {
     Unset,
 }
 
+/// An input: an argument, or a field of the description of standard input, or an element or the length of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Name {
+    Argument(usize),
+    Field(usize),
+    Element(usize, usize),
+    Length(usize),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Op {
     Symbol(usize, Range, Flaw),
+    /// A symbol that all cases have in common in which it has this range.
+    Given(Name, Range),
     Unset,
     /// A constant, and a coefficient for each operand.
     Sum(i128, Box<[i128]>),
@@ -47,6 +60,19 @@ pub(super) enum Op {
     IsZero,
     /// Whether the value is without this flaw and any worse one.
     Lacks(Flaw),
+    /// Of a truth and two values: the first value if it holds, and otherwise the second.
+    Choice {
+        is_number: bool,
+    },
+    /// The greatest or the least of some integers.
+    Extreme {
+        is_greatest: bool,
+    },
+    /// Of an offset and a value for each offset of the row: the value at that offset, or else the last.
+    Pick {
+        row: Row,
+        is_number: bool,
+    },
 
     Null,
     /// The start of a private object, which the term does not name.
@@ -141,6 +167,17 @@ pub(super) enum Act {
     TakeNumber(Numeral, Scalar),
 }
 
+/// A computation whose result is kept, since its terms may be long and it may come again in each case.
+#[derive(PartialEq, Eq, Hash)]
+enum Task {
+    Sum(i128, [(Term, i128); 2]),
+    IsNatural(Term),
+    IsZero(Term),
+    Lacks(Term, Flaw),
+    Choice(Term, [Term; 2], bool),
+    AtOffset([Term; 2], i128),
+}
+
 type Operands = SmallVec<[Term; 4]>;
 
 struct Node {
@@ -157,6 +194,7 @@ pub(super) struct Terms {
     model: IntegerModel,
     nodes: Vec<Node>,
     known: HashMap<(Op, Operands), Term>,
+    results: HashMap<Task, Term>,
     /// Whether a number or a term has grown too large. From then on the terms mean nothing.
     pub(super) is_spoilt: bool,
     /// The work since this was last taken.
@@ -181,8 +219,8 @@ impl Terms {
     pub(super) const START: Term = Term(4);
 
     pub(super) fn new(model: IntegerModel) -> Self {
-        let mut terms =
-            Self { model, nodes: Vec::new(), known: HashMap::default(), is_spoilt: false, work: 0 };
+        let (nodes, known, results) = Default::default();
+        let mut terms = Self { model, nodes, known, results, is_spoilt: false, work: 0 };
         for op in [Op::Sum(0, [].into()), Op::Sum(1, [].into()), Op::Unset, Op::Null, Op::Start] {
             terms.node(op, &[]);
         }
@@ -190,7 +228,7 @@ impl Terms {
     }
 
     pub(super) fn count(&self) -> usize {
-        self.nodes.len()
+        self.nodes.len() + self.results.len() / 2
     }
 
     pub(super) fn op(&self, term: Term) -> &Op {
@@ -212,7 +250,15 @@ impl Terms {
     pub(super) fn is_arithmetic(&self, term: Term) -> bool {
         matches!(
             self.op(term),
-            Op::Sum(..) | Op::Exact(_) | Op::Floor(_) | Op::Wrap(_) | Op::IsNatural | Op::IsZero
+            Op::Sum(..)
+                | Op::Exact(_)
+                | Op::Floor(_)
+                | Op::Wrap(_)
+                | Op::IsNatural
+                | Op::IsZero
+                | Op::Choice { is_number: true }
+                | Op::Extreme { .. }
+                | Op::Pick { is_number: true, .. }
         )
     }
 
@@ -255,6 +301,7 @@ impl Terms {
             (Op::IsNatural, &[only]) => self.is_natural(only),
             (Op::IsZero, &[only]) => self.is_zero(only),
             (&Op::Lacks(flaw), &[only]) => self.lacks(only, flaw),
+            (&Op::Choice { is_number }, &[truth, yes, no]) => self.choice(truth, [yes, no], is_number),
             (Op::At, &[pointer, bytes]) => self.moved(pointer, bytes),
             (Op::Narrowed, &[pointer, from, bytes]) => self.narrowed(pointer, from, bytes),
             (Op::Widened, &[pointer]) => self.widened(pointer),
@@ -283,6 +330,15 @@ impl Terms {
         }
     }
 
+    fn once(&mut self, task: Task, work: impl FnOnce(&mut Self) -> Term) -> Term {
+        self.work += 1;
+        if let Some(&known) = self.results.get(&task) {
+            return known;
+        }
+        let result = work(self);
+        *self.results.entry(task).or_insert(result)
+    }
+
     /// The term as it is written.
     fn node(&mut self, op: Op, operands: &[Term]) -> Term {
         self.work += 2 + operands.len() / 4;
@@ -291,7 +347,7 @@ impl Terms {
             return term;
         }
         let (op, below) = (&key.0, || operands.iter().map(|operand| &self.nodes[operand.0 as usize]));
-        let own = if let Op::Symbol(number, ..) = op { 1 << (number % 64) } else { 0 };
+        let own = if matches!(op, Op::Symbol(..) | Op::Given(..)) { 1 << (self.nodes.len() % 64) } else { 0 };
         let height = below().map(|node| node.height + 1).max().unwrap_or(0);
         let node = Node {
             op: op.clone(),
@@ -301,6 +357,7 @@ impl Terms {
                 Op::Symbol(_, _, flaw) => *flaw,
                 Op::Unset => Flaw::Unset,
                 Op::At => self.flaw(operands[0]),
+                Op::Choice { .. } => self.flaw(operands[1]).max(self.flaw(operands[2])),
                 Op::Load(Cell::Whole(Scalar::Integer(Integer { bits: 8, .. }))) => Flaw::Piece,
                 _ => Flaw::None,
             },
@@ -320,7 +377,11 @@ impl Terms {
     fn new_range(&self, op: &Op, operands: &[Term]) -> Range {
         let range = |index: usize| self.range(operands[index]);
         match op {
-            Op::Symbol(_, range, _) => *range,
+            Op::Symbol(_, range, _) | Op::Given(_, range) => *range,
+            Op::Choice { .. } | Op::Pick { .. } => (2..operands.len()).map(range).fold(range(1), Range::hull),
+            &Op::Extreme { is_greatest } => (1..operands.len())
+                .map(range)
+                .fold(range(0), |first, second| first.extreme(second, is_greatest)),
             Op::Unset => Range::only(0),
             Op::Sum(constant, coefficients) => {
                 self.range_of_sum(*constant, operands.iter().copied().zip(coefficients.iter().copied()))
@@ -346,6 +407,11 @@ impl Terms {
         match self.split(value).0 {
             base if self.flaw(base) < flaw => Self::ONE,
             Self::UNSET => Self::ZERO,
+            base if let (Op::Choice { .. }, &[truth, yes, no]) = (self.op(base), self.operands(base)) => self
+                .once(Task::Lacks(base, flaw), |terms| {
+                    let cases = [yes, no].map(|case| terms.lacks(case, flaw));
+                    terms.choice(truth, cases, true)
+                }),
             base => self.node(Op::Lacks(flaw), &[base]),
         }
     }

@@ -3,7 +3,7 @@
 use nestrel_c_language::program::{Integer, Operator};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Op, Term, Terms};
+use super::{Op, Task, Term, Terms};
 
 /// The least and the greatest value, where they are known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +42,27 @@ impl Range {
             && other.most.is_none_or(|limit| self.most.is_some_and(|most| most <= limit))
     }
 
+    pub(crate) fn ends(self) -> Option<[i128; 2]> {
+        Some([self.least?, self.most?])
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.ends().is_some_and(|[least, most]| least > most)
+    }
+
+    pub(crate) fn meet(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.into_iter().chain(other.most).min() }
+    }
+
+    pub(super) fn hull(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), most: self.most.zip(other.most).map(|(a, b)| a.max(b)) }
+    }
+
+    pub(super) fn extreme(self, other: Self, is_greatest: bool) -> Self {
+        let (meet, hull) = (self.meet(other), self.hull(other));
+        if is_greatest { Self { most: hull.most, ..meet } } else { Self { least: hull.least, ..meet } }
+    }
+
     fn times(self, factor: i128) -> Self {
         let [least, most] = [self.least, self.most].map(|end| end?.checked_mul(factor));
         if factor < 0 { Self { least: most, most: least } } else { Self { least, most } }
@@ -74,6 +95,10 @@ impl Range {
             Operator::Multiply => {
                 let product = first.magnitude().zip(second.magnitude()).and_then(|(a, b)| a.checked_mul(b));
                 around(product, are_natural)
+            }
+            Operator::Divide if let Some(divisor @ 1..) = second.least => {
+                let [least, most] = [towards_zero.least, towards_zero.most].map(|end| Some(end? / divisor));
+                Self { least, most }
             }
             Operator::Divide if second.is_natural() => towards_zero,
             Operator::Divide => around(first.magnitude(), false),
@@ -118,14 +143,20 @@ impl Linear {
         let add = |old: i128, more: i128| {
             old.checked_add(more.checked_mul(factor)?).filter(|sum| (-LARGEST..LARGEST).contains(sum))
         };
-        let mut parts = self.parts.clone();
+        let (mut parts, mut ours) = (
+            SmallVec::with_capacity(self.parts.len().max(other.parts.len())),
+            self.parts.iter().copied().peekable(),
+        );
         for &(term, coefficient) in &other.parts {
-            match parts.binary_search_by_key(&term, |part| part.0) {
-                Ok(index) => parts[index].1 = add(parts[index].1, coefficient)?,
-                Err(index) => parts.insert(index, (term, add(0, coefficient)?)),
+            while let Some(earlier) = ours.next_if(|part| part.0 < term) {
+                parts.push(earlier);
+            }
+            match add(ours.next_if(|part| part.0 == term).map_or(0, |part| part.1), coefficient)? {
+                0 => {}
+                sum => parts.push((term, sum)),
             }
         }
-        parts.retain(|part| part.1 != 0);
+        parts.extend(ours);
         Some(Self { constant: add(self.constant, other.constant)?, parts })
     }
 
@@ -173,6 +204,16 @@ impl Terms {
     }
 
     pub(crate) fn sum(&mut self, constant: i128, parts: &[(Term, i128)]) -> Term {
+        let pair = match *parts {
+            [] => [(Self::ZERO, 0); 2],
+            [only] => [only, (Self::ZERO, 0)],
+            [first, second] => [first, second],
+            _ => return self.new_sum(constant, parts),
+        };
+        self.once(Task::Sum(constant, pair), |terms| terms.new_sum(constant, parts))
+    }
+
+    fn new_sum(&mut self, constant: i128, parts: &[(Term, i128)]) -> Term {
         let sum = Linear::constant(0).plus(1, &Linear::constant(constant)).and_then(|start| {
             parts.iter().try_fold(start, |sum, &(term, factor)| sum.plus(factor, &self.linear(term)))
         });

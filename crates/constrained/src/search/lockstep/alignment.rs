@@ -25,6 +25,9 @@ pub(super) const IN_STEP: Moves = Moves { waiting: [None, Some(1), Some(0), None
 pub(super) const ALONE: [Moves; 2] =
     [Moves { rounds: [1, 0], ..TOGETHER }, Moves { rounds: [0, 1], ..TOGETHER }];
 
+/// A side that would leave its loop waits until the other would too.
+const PATIENT: Moves = Moves { waiting: [None, Some(0), Some(1), None], ..TOGETHER };
+
 /// That side has an inner loop in each round of the other.
 const INNER: [Moves; 2] = [
     Moves { waiting: [Some(1), None, Some(1), None], ..TOGETHER },
@@ -171,6 +174,20 @@ pub(super) fn policy(runs: &[Run], counter_worth: u32, effort: &Effort) -> Resul
         }
     }
     Ok(policy)
+}
+
+/// The sides leave their loops together. So one that stops at half the range, or at the root, still has its variables
+/// while the other goes through rounds that change nothing.
+pub(super) fn patient(runs: &[Run], effort: &Effort) -> Result<Policy, Halt> {
+    let positions = |side: usize| {
+        HashSet::from_iter(runs.iter().flat_map(|run| &run.states[side]).map(|state| &state.position))
+    };
+    let [left, right] = [0, 1].map(positions);
+    effort.spend(
+        runs.iter().flat_map(|run| &run.states).map(Vec::len).sum::<usize>() + left.len() * right.len(),
+    )?;
+    let pairs = left.iter().flat_map(|&left| right.iter().map(move |&right| [left.clone(), right.clone()]));
+    Ok(pairs.map(|pair| (pair, [PATIENT; 2])).collect())
 }
 
 /// Whatever the values are, a side finishes a loop that lies deeper within others than the other side's does.

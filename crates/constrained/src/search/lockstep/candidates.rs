@@ -44,6 +44,7 @@ pub(super) fn guess(
         }
     }
     facts.extend(sides.into_iter().flatten().flat_map(|hole| within_limits(hole, goal)));
+    facts.extend(gaps::extremes(sides, samples, guesser.effort)?);
     if guesser.has_cases {
         facts.extend(gaps::of_integers(sides, &literals, samples, guesser.effort)?);
     }

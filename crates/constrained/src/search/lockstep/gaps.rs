@@ -3,6 +3,7 @@
 
 use foldhash::HashMap;
 use nestrel_proof::{Effort, Halt};
+use num_traits::ToPrimitive;
 
 use super::conditions::{Literal, MAX_SAMPLES};
 use crate::kernel::evaluation::{if_any, value_of};
@@ -75,6 +76,47 @@ pub(super) fn of_integers(
             };
         if varies(left) && varies(right) {
             facts.extend(by_cases(&equation, MAX_GAPS, literals, samples, effort)?);
+        }
+    }
+    Ok(facts)
+}
+
+/// That an integer of one side is the greater or the less of two of the other, up to a constant: as where one updates the
+/// best so far in each round, and the other only when a run ends.
+pub(super) fn extremes(sides: [&[Expr]; 2], samples: &[Sample], effort: &Effort) -> Result<Vec<Expr>, Halt> {
+    let column = |hole: &Expr| {
+        let values = samples
+            .iter()
+            .take(MAX_SAMPLES)
+            .map(|sample| sample.values[hole.as_variable()?].as_integer()?.to_i32());
+        Some((hole.clone(), values.map(|value| value.map(i64::from)).collect::<Option<Vec<_>>>()?))
+    };
+    let (columns, mut facts) =
+        (sides.map(|holes| Vec::from_iter(holes.iter().filter_map(column))), Vec::new());
+    for [ours, theirs] in [[0, 1], [1, 0]].map(|order| order.map(|side| &columns[side])) {
+        effort.spend(ours.len() * theirs.len() * theirs.len())?;
+        let pairs = theirs
+            .iter()
+            .enumerate()
+            .flat_map(|(at, first)| theirs[..at].iter().map(move |second| [first, second]));
+        for [(first, firsts), (second, seconds)] in pairs {
+            let values = || firsts.iter().zip(seconds);
+            if !(values().any(|(first, second)| first < second)
+                && values().any(|(first, second)| first > second))
+            {
+                continue;
+            }
+            for ((term, own), is_greatest) in ours.iter().flat_map(|column| [(column, true), (column, false)])
+            {
+                let extreme = if is_greatest { i64::max } else { i64::min };
+                let mut gaps = values().zip(own).map(|((&first, &second), own)| own - extreme(first, second));
+                if let Some(gap) = gaps.next().filter(|&gap| gaps.all(|other| other == gap)) {
+                    let cases = if is_greatest { [second, first] } else { [first, second] };
+                    let chosen =
+                        Expr::apply(Op::Ite, [first.at_most(second), cases[0].clone(), cases[1].clone()]);
+                    facts.push(term.equals(&chosen.plus(gap)));
+                }
+            }
         }
     }
     Ok(facts)

@@ -51,6 +51,7 @@ enum Alignment {
     /// The values that they compute, with this worth for equal counters.
     Values(u32),
     Nesting,
+    Patient,
 }
 
 pub(super) fn techniques() -> Vec<Technique> {
@@ -94,16 +95,21 @@ fn prove(goal: &Equation, vocabulary: Vocabulary, effort: &Effort) -> Attempt<Pr
     };
     let (mut attempted, mut tried) =
         (Attempted::new(&goal.system, is_retry || runs.is_empty(), effort), Vec::new());
-    let mut attempts = [Alignment::Values(0), Alignment::Values(3), Alignment::None, Alignment::Nesting];
+    let mut attempts = vec![Alignment::Values(0), Alignment::Values(3), Alignment::None, Alignment::Nesting];
     if runs.iter().filter(|run| run.counts).all(|run| run.states[0].len() == run.states[1].len()) {
         attempts[..3].rotate_right(1);
+    } else if cuts.symbols.len() == 2 && vocabulary >= Vocabulary::Cases {
+        attempts.push(Alignment::Patient);
     }
     let partners = partners(&runs, &cuts).into_iter().map(Some).chain([None]);
-    for (partner, alignment) in partners.flat_map(|partner| attempts.map(|alignment| (partner, alignment))) {
+    for (partner, alignment) in
+        partners.flat_map(|partner| attempts.iter().map(move |&alignment| (partner, alignment)))
+    {
         let policy = match alignment {
             Alignment::None => Policy::default(),
             Alignment::Values(counter_worth) => alignment::policy(&runs, counter_worth, effort)?,
             Alignment::Nesting => alignment::by_nesting(&runs, effort)?,
+            Alignment::Patient => alignment::patient(&runs, effort)?,
         };
         let mut product = Product::new(goal, &cuts, &policy, partner, effort);
         if accepted(runs.iter().try_for_each(|run| product.sample(run, &mut machine)))?.is_none() {
