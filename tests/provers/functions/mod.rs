@@ -3,6 +3,7 @@
 mod certificates;
 mod constructs;
 mod edges;
+mod exhaustion;
 mod files;
 mod near_misses;
 mod obstacles;

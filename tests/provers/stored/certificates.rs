@@ -73,7 +73,7 @@ fn each_optional_field_for_c_has_a_sample() {
     let samples = sample("functions-3.jsonl");
     let fields =
         "folders withheld definitions linked other_function ignored meaning may_wrap is_exact may_overlap
-                  calls globals objects command_line stream answers";
+                  calls globals objects command_line stream answers exhausts";
     for field in fields.split_whitespace() {
         assert!(samples.contains(&format!("\"{field}\":")), "{field}");
     }

@@ -18,6 +18,8 @@ use crate::explain::exception;
 pub(super) const UNDECIDED: &str = "undecided";
 /// A first search of the whole question, which settles most.
 const FIRST: Allowance = Allowance { part: 0.25, work: Some(4_000_000) };
+/// That search where only time is limited. A later one would start afresh, so this one gets the most.
+const TIMED: Allowance = Allowance::part(0.75);
 /// The search of the plain case once an edge has given a NO. It changes only the finding or the input that is shown.
 const AFTER_NO: Allowance = Allowance { part: 0.8, work: Some(8_000_000) };
 
@@ -125,9 +127,11 @@ impl Inquiry<'_> {
 
     pub(super) fn decide(&mut self, comparison: &Comparison) -> Result<Outcome> {
         let (problem, edges, mut plain) = (self.problem, open_edges(comparison), None);
-        let mut outcome = self.search(problem, if edges.is_empty() { Allowance::ALL } else { FIRST })?;
+        let is_timed = self.context.deadline().is_some() && self.options.work_limit.is_none();
+        let first = if is_timed { TIMED } else { FIRST };
+        let mut outcome = self.search(problem, if edges.is_empty() { Allowance::ALL } else { first })?;
         if outcome.verdict() == Verdict::Maybe && !edges.is_empty() {
-            let is_exhausted = outcome.stop_reason() == Some(StopReason::Exhausted);
+            let is_exhausted = is_timed || outcome.stop_reason() == Some(StopReason::Exhausted);
             plain = Some(self.search_plain(
                 comparison,
                 edges,

@@ -6,6 +6,9 @@ use foldhash::HashMap;
 
 use crate::simulation::terms::{Term, Terms};
 
+/// The most results that are kept.
+const MAX_SIZE: usize = 1_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Guard(usize);
 
@@ -28,6 +31,11 @@ impl Guards {
     /// How much it holds, which is also the work that it has done.
     pub(super) fn size(&self) -> usize {
         self.choices.len() + self.separators.len()
+    }
+
+    /// Whether it holds too much. From then on its guards mean nothing.
+    pub(super) fn is_spoilt(&self) -> bool {
+        self.size() > MAX_SIZE
     }
 
     fn top(&self, guard: Guard) -> Option<(Term, [Guard; 2])> {
@@ -68,6 +76,7 @@ impl Guards {
             [Guard::ALWAYS, only, _] | [Guard::NEVER, _, only] | [only, Guard::ALWAYS, Guard::NEVER] => only,
             [_, yes, no] if yes == no => yes,
             _ if let Some(&known) = self.choices.get(&guards) => known,
+            _ if self.is_spoilt() => Guard::NEVER,
             _ => {
                 let (test, parts) = self.split(guards);
                 let cases = [0, 1].map(|case| self.choice(parts.map(|part| part[case])));
@@ -95,6 +104,7 @@ impl Guards {
             [Guard::NEVER, _] => Guard::NEVER,
             [_, Guard::NEVER] => Guard::ALWAYS,
             _ if let Some(&known) = self.separators.get(&pair) => known,
+            _ if self.is_spoilt() => Guard::NEVER,
             _ => {
                 let (test, parts) = self.split(pair);
                 let without = parts.map(|[yes, no]| self.or(yes, no));

@@ -1,6 +1,6 @@
 //! The integers that a case starts from: the arguments, and the numbers of a described input.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use nestrel_c_language::program::{Instruction, Operator};
 
 use crate::description::{self, Count, Description, Field, Kind};
@@ -29,6 +29,8 @@ pub(crate) struct Case {
     pub(super) ranges: HashMap<Name, Range>,
     /// The inputs that exceed a multiple of another by a number.
     pub(super) excesses: HashMap<Name, (Multiple, i128)>,
+    /// The symbols that stand for its inputs. Another case's may have a range that does not hold here.
+    symbols: HashSet<Term>,
     /// Into how many cases it may still be split.
     pub(super) room: i128,
     /// How often its ranges have been narrowed since it was split off.
@@ -42,6 +44,7 @@ impl Default for Case {
         Self {
             ranges: HashMap::default(),
             excesses: HashMap::default(),
+            symbols: HashSet::default(),
             room: MAX_CASES,
             narrowings: 0,
             numbers: None,
@@ -138,7 +141,11 @@ impl Workshop<'_> {
                 self.terms.sum(excess, &[(other, factor)])
             }
             Some([least, most]) if least == most => self.terms.constant(least),
-            _ => self.terms.apply(Op::Given(name, range), &[]),
+            _ => {
+                let symbol = self.terms.apply(Op::Given(name, range), &[]);
+                self.case.symbols.insert(symbol);
+                symbol
+            }
         }
     }
 
@@ -150,6 +157,7 @@ impl Workshop<'_> {
             let Some(&part) = parts.get(index) else { break };
             match *terms.op(part) {
                 Op::Given(Name::Element(..), _) => return None,
+                Op::Given(..) if !self.case.symbols.contains(&part) => return None,
                 Op::Given(name, range) => splits.extend(range.ends().map(|ends| (name, None, ends))),
                 _ if terms.is_arithmetic(part) && parts.len() <= MAX_PARTS => {
                     parts.extend(terms.operands(part))

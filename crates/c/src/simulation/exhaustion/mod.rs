@@ -32,8 +32,10 @@ use super::walk::Walk;
 
 /// How often a case starts again with narrower ranges. `a < b && b < a` would narrow them by one each time.
 const MAX_NARROWINGS: usize = 3;
-/// The most that the guards may hold.
-const MAX_GUARDS: usize = 2_000_000;
+/// The cases are given up if they seem to need more work, since other techniques need the time.
+const MAX_WORK: u64 = 50_000_000;
+/// After how many cases that forecast counts in full.
+const SURE_CASES: u64 = 16;
 
 struct Exhaustion<'a, 'w, 'e> {
     walk: &'e mut Walk<'a, 'w>,
@@ -54,10 +56,23 @@ pub(super) fn check(walk: &mut Walk) -> Walked<()> {
     let (guards, sweeper, facts, plain) = Default::default();
     let (mut work, mut cases) =
         (Exhaustion { walk, guards, paid: 0, sweeper, facts, plain }, vec![Case::default()]);
+    let (start, mut done) = (work.walk.shop.effort.spent(), 0);
     while let Some(mut case) = cases.pop() {
         work.walk.shop.case = case.clone();
-        match work.compare()? {
-            Ok(()) | Err(Detour::Empty) => {}
+        work.sweeper.start_case();
+        let outcome = work.compare()?;
+        // Guards that have outgrown their room may have misled the comparison.
+        work.pay()?;
+        match outcome {
+            Err(Detour::Empty) => {}
+            Ok(()) => {
+                done += 1;
+                // Later cases are smaller, so each is taken to cost a third of those so far.
+                let forecast = (work.walk.shop.effort.spent() - start) / done * cases.len() as u64 / 3;
+                if forecast / SURE_CASES * done.min(SURE_CASES) > MAX_WORK {
+                    return Err(Halt::out_of_resources("the cases are too many and too long").into());
+                }
+            }
             Err(Detour::Narrowed(ranges)) => {
                 case.ranges.extend(ranges);
                 cases.push(Case { narrowings: case.narrowings + 1, ..case });
@@ -82,7 +97,7 @@ pub(super) fn check(walk: &mut Walk) -> Walked<()> {
 impl Exhaustion<'_, '_, '_> {
     fn pay(&mut self) -> Walked<()> {
         let size = self.guards.size();
-        if size > MAX_GUARDS {
+        if self.guards.is_spoilt() {
             return Err(Halt::out_of_resources("the guards grow too large").into());
         }
         Ok(self.walk.shop.pay(4 + size - std::mem::replace(&mut self.paid, size))?)

@@ -64,6 +64,11 @@ fn sample_of(op: &Op, range: Range, sample: usize, values: &[i64]) -> i64 {
 }
 
 impl Sweeper {
+    /// Forgets the values of the last case.
+    pub(super) fn start_case(&mut self) {
+        (self.seen, self.fresh, self.table) = Default::default();
+    }
+
     fn samples(&mut self, terms: &mut Terms, term: Term) -> Samples {
         if let Some(&known) = self.samples.get(&term) {
             return known;
@@ -121,9 +126,10 @@ impl Exhaustion<'_, '_, '_> {
 
     /// Sweeps the values that have been merged since the last time.
     pub(super) fn sweep(&mut self, side: usize, thread: &mut Thread) -> Walked<()> {
-        let merged = std::mem::take(&mut self.walk.shop.merged);
+        let mut merged = std::mem::take(&mut self.walk.shop.merged);
+        merged.sort_unstable();
         for value in thread.values.values_mut().take_while(|_| !merged.is_empty()) {
-            if merged.contains(&value.term) {
+            if merged.binary_search(&value.term).is_ok() {
                 value.term = self.swept(side, value.term)?;
             }
         }

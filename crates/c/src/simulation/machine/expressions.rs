@@ -223,6 +223,13 @@ impl Machine<'_, '_> {
     fn measure(&mut self, question: Unknown, pointer: &Expression) -> Walked<Term> {
         let pointer = self.evaluate(pointer).and_then(|pointer| self.escaped(pointer))?;
         let memory = self.thread.term(Slot::Memory);
-        Ok(self.terms().unknown(question, &[memory, pointer]))
+        let terms = self.terms();
+        let (count, is_null) =
+            (terms.unknown(question, &[memory, pointer]), terms.coincide(pointer, Terms::NULL));
+        // This always holds. As a check of the first program it becomes a fact.
+        let is_none = terms.is_zero(count);
+        let has_none = terms.implies(is_null, is_none);
+        self.check(has_none);
+        Ok(count)
     }
 }

@@ -6,6 +6,9 @@ use foldhash::HashMap;
 
 use super::{Flaw, Linear, Op, Range, Task, Term, Terms};
 
+/// The most cases of an offset that are told apart.
+const MAX_CASES: usize = 2000;
+
 /// The offsets `first`, `first + stride` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Row {
@@ -110,6 +113,9 @@ impl Terms {
         let (factor, test, cases) = match sum.parts[..] {
             [] => return row.value(values, sum.constant),
             _ if values.iter().all(|&value| value == values[0]) => return values[0],
+            _ if known.len() > MAX_CASES => {
+                return self.node(Op::Pick { row, is_number }, &[&[offset], values].concat());
+            }
             [(part, factor)]
                 if let (Op::Choice { .. }, &[test, yes, no]) = (self.op(part), self.operands(part)) =>
             {

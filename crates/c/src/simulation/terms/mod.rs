@@ -395,6 +395,7 @@ impl Terms {
                 Unknown::RealCompare(..) | Unknown::SameObject | Unknown::May(_) => Range::TRUTH,
                 Unknown::Truncate(_, kind) => self.range_of(Scalar::Integer(kind)),
                 Unknown::Pure(_, kind) | Unknown::NextNumber(_, kind) => self.range_of(kind),
+                Unknown::Extent(_) | Unknown::Terminator(_) => Range { least: Some(0), most: None },
                 Unknown::NextByte => Range::between(-1, 255),
                 Unknown::NumberStatus(..) => Range::between(-1, 1),
                 _ => Range::ALL,
