@@ -30,7 +30,7 @@ pub(crate) struct Case {
     /// The inputs that exceed a multiple of another by a number.
     pub(super) excesses: HashMap<Name, (Multiple, i128)>,
     /// The symbols that stand for its inputs. Another case's may have a range that does not hold here.
-    symbols: HashSet<Term>,
+    pub(super) symbols: HashSet<Term>,
     /// Into how many cases it may still be split.
     pub(super) room: i128,
     /// How often its ranges have been narrowed since it was split off.

@@ -12,6 +12,8 @@ use crate::simulation::terms::{Term, Terms};
 
 /// The most rounds of a loop that is unrolled.
 const MAX_ROUNDS: usize = 130;
+/// The most rounds of a loop in an exhaustion.
+const MAX_EXHAUSTED_ROUNDS: usize = 20_000;
 /// The most terms of a walk.
 const MAX_TERMS: usize = 2_000_000;
 /// The most empty blocks between the head of a loop and its test.
@@ -150,7 +152,9 @@ impl Machine<'_, '_> {
     fn passes_head(&mut self) -> Walked<bool> {
         let head = self.frame().block;
         if self.shop.strategy.exhausts {
-            return Ok(true);
+            let is_endless =
+                self.frame().unrollings.last().is_some_and(|open| open.rounds > MAX_EXHAUSTED_ROUNDS);
+            return if is_endless { refuse("a loop has too many rounds") } else { Ok(true) };
         } else if self.shop.strategy.unrolls && !self.shop.plan.is_rolled(self.side, &self.thread.frames) {
             let unrollings = &mut self.frame().unrollings;
             match unrollings.iter_mut().find(|open| open.head == head) {

@@ -1,6 +1,7 @@
 //! The SAT solver itself, under a budget.
 
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
@@ -9,6 +10,8 @@ use crate::{Effort, Halt};
 
 const FIRST_SLICE: u64 = 64;
 const LONGEST_SLICE: u64 = 8192;
+/// As many as 64 conflicts in a row give.
+const OVERDUE_POLLS: u32 = 1024;
 
 pub(super) struct Backend<'a> {
     solver: Solver<Watch<'a>>,
@@ -16,6 +19,8 @@ pub(super) struct Backend<'a> {
     literals: Vec<Option<Lit>>,
     clause: Vec<Lit>,
     paid: u64,
+    /// Why the solver was left in the middle of its work, after which it is of no use.
+    abandonment: Option<Halt>,
 }
 
 /// Ends a slice of the search. The solver tells its work only between slices.
@@ -32,6 +37,13 @@ impl Callbacks for Watch<'_> {
         self.conflicts_left = self.conflicts_left.saturating_sub(1);
         self.learnt_literals += clause.len() as u64;
         self.polls.set(self.polls.get() + 16);
+        // The solver does not ask whether to stop while one conflict follows another, which may last for minutes.
+        if cfg!(panic = "unwind")
+            && self.polls.get() >= OVERDUE_POLLS
+            && let Err(halt) = self.effort.spend(clause.len()).and_then(|()| self.effort.check())
+        {
+            resume_unwind(Box::new(halt));
+        }
     }
 
     fn stop(&self) -> bool {
@@ -49,7 +61,13 @@ impl<'a> Backend<'a> {
         let watch =
             Watch { effort, conflicts_left: 0, learnt_literals: 0, polls: 0.into(), is_halted: false.into() };
         let options = SolverOpts { min_learnts_lim: 2000, ..SolverOpts::default() };
-        Self { solver: Solver::new(options, watch), literals: Vec::new(), clause: Vec::new(), paid: 0 }
+        Self {
+            solver: Solver::new(options, watch),
+            literals: Vec::new(),
+            clause: Vec::new(),
+            paid: 0,
+            abandonment: None,
+        }
     }
 
     fn literal(&mut self, bit: Bit) -> Lit {
@@ -67,7 +85,9 @@ impl<'a> Backend<'a> {
             let literal = self.literal(bit);
             self.clause.push(literal);
         }
-        self.solver.add_clause_reuse(&mut self.clause);
+        if self.abandonment.is_none() {
+            self.solver.add_clause_reuse(&mut self.clause);
+        }
     }
 
     pub(super) fn solve(&mut self, assumptions: &[Bit], patience: u64) -> Result<bool, Halt> {
@@ -76,7 +96,7 @@ impl<'a> Backend<'a> {
         let (mut slice, last_work) = (FIRST_SLICE, self.paid.saturating_add(patience));
         loop {
             self.solver.cb_mut().conflicts_left = slice;
-            let answer = self.solver.solve_limited(&assumptions);
+            let answer = self.solve_slice(&assumptions)?;
             let work = self.work() - self.paid;
             self.paid += work;
             let payment = effort.spend(work as usize);
@@ -87,6 +107,14 @@ impl<'a> Backend<'a> {
             let affordable = effort.remaining() / (work / slice).max(1);
             slice = (2 * slice).min(affordable).clamp(FIRST_SLICE, LONGEST_SLICE);
         }
+    }
+
+    fn solve_slice(&mut self, assumptions: &[Lit]) -> Result<lbool, Halt> {
+        self.abandonment.clone().map_or(Ok(()), Err)?;
+        catch_unwind(AssertUnwindSafe(|| self.solver.solve_limited(assumptions))).map_err(|payload| {
+            let halt = payload.downcast().unwrap_or_else(|panic| resume_unwind(panic));
+            self.abandonment.insert(*halt).clone()
+        })
     }
 
     fn work(&self) -> u64 {

@@ -19,6 +19,14 @@ pub(super) fn explain(problem: &ProblemData, walk: &Walk, replayed: &ReplayedWal
          Rewriting via Random Walks, 2026",
     );
     page.paragraph(format!("A tree can be replayed on any instance of its root, in any context. {argument}"));
+    if !matches!(walk.counting, Counting::EveryLeaf | Counting::Pattern(_) | Counting::Payload(_)) {
+        page.paragraph(
+            "An occurrence is an instance of a type's term. It is worth that type's weight, which is 1 unless one is given.",
+        );
+    }
+    if !matches!(walk.counting, Counting::EveryLeaf) {
+        page.paragraph("A term's worth is the sum over the occurrences that are counted in it.");
+    }
     if *is_innermost {
         page.paragraph("Each step is innermost once the variables hold normal forms, and they are rewritten to those first.");
     } else if problem.strategy == Strategy::Innermost {
@@ -39,9 +47,14 @@ pub(super) fn explain(problem: &ProblemData, walk: &Walk, replayed: &ReplayedWal
         Counting::EveryLeaf => "So rewriting never ends, whichever branches are taken.",
         Counting::Payload(_) => "So each round adds at least a fixed amount to the expected number of steps, which is infinite.",
         _ if drifts.into_iter().all(|drift| drift.is_positive()) => {
-            "The total value is a walk that drifts upwards, so with positive probability rewriting never ends."
+            "The worth of the whole term is a walk that drifts upwards, so with positive probability rewriting never ends."
         }
-        _ => "The total value is a walk that does not drift downwards, so the expected number of steps is infinite.",
+        _ => {
+            "The worth of the whole term is a walk with bounded steps that does not drift downwards, and a tree applies \
+             until it has fallen below its start. If that took finitely many steps in expectation, then by the optional \
+             stopping theorem the expected worth at the end would be at least that at the start. So the expected \
+             number of steps is infinite."
+        }
     });
 }
 
@@ -72,8 +85,9 @@ fn method(signature: &Signature, walk: &Walk) -> (&'static str, String) {
             "Random walk on the powers of a pattern",
             "Random walk on one counter",
             format!(
-                "A power of a term is its instance by that many applications of {}. Each leaf holds a power of a base, \
-                 whose matcher lets further powers through. An occurrence is worth its power and its base's weight.",
+                "A power of a term is its instance by that many applications of {}. Each type has a term as its base, and \
+                 an occurrence is an instance of a power of a base. Each leaf holds one whose matcher lets further \
+                 powers through. An occurrence is worth its power plus its type's weight.",
                 signature.show_substitution(pump)
             ),
         ),

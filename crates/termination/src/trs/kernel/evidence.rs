@@ -3,6 +3,7 @@
 use nestrel_proof::term::{Rule, Term};
 
 use super::nontermination::loops::ReplayedLoop;
+use super::nontermination::recurrent_pairs::ReplayedPair;
 use super::nontermination::recursion::ReplayedRecursion;
 use super::orders::Orientation;
 use super::pairs::size_change::SizeChange;
@@ -32,4 +33,5 @@ pub enum Evidence {
     /// For each lemma of a pattern, the term at which its induction step ends.
     LemmaEnds(Vec<Term>),
     Recursion(ReplayedRecursion),
+    RecurrentPair(ReplayedPair),
 }

@@ -1,14 +1,15 @@
 //! The English for disproofs.
 
+mod recurrent_pairs;
 mod recursion;
 
 use nestrel_proof::Page;
-use nestrel_proof::term::{Signature, Term};
+use nestrel_proof::term::{Rule, Signature, Term};
 
 use crate::trs::kernel::nontermination::loops::ReplayedLoop;
 use crate::trs::kernel::nontermination::patterns::{Move, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, PARAMETERS, Powers};
-use crate::trs::kernel::nontermination::{Loop, Pattern, Step};
+use crate::trs::kernel::nontermination::{Loop, Pattern, Rewrite, Step};
 use crate::trs::kernel::{Evidence, Goal};
 use crate::trs::{ProblemData, Strategy};
 
@@ -26,6 +27,9 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
         (Step::Recursion(found), Evidence::Recursion(replayed)) => {
             recursion::explain(problem, found, replayed, page)
         }
+        (Step::RecurrentPair(pair), Evidence::RecurrentPair(replayed)) => {
+            recurrent_pairs::explain(problem, pair, replayed, page)
+        }
         _ => unreachable!("the kernel gives each step its sort of evidence"),
     }
 }
@@ -41,6 +45,20 @@ fn place(position: &[usize]) -> String {
     }
 }
 
+/// The first term, and then each step with the term that it gives.
+fn sequence<'a>(
+    signature: &Signature,
+    start: &Term,
+    terms: &[Term],
+    steps: impl Iterator<Item = (&'a Rewrite, &'a Rule)>,
+) -> Vec<String> {
+    let steps = terms.iter().zip(steps).map(|(term, (step, rule))| {
+        let rule = signature.show_rule(&rule.normalized());
+        format!("-> {}    at {} by {rule}", signature.show(term), place(&step.position))
+    });
+    [signature.show(start)].into_iter().chain(steps).collect()
+}
+
 fn repetition(problem: &ProblemData, found: &Loop, replayed: &ReplayedLoop, page: &mut Page) {
     let (signature, ReplayedLoop { terms, rules, matcher }) = (&problem.signature, replayed);
     match problem.strategy {
@@ -52,15 +70,10 @@ fn repetition(problem: &ProblemData, found: &Loop, replayed: &ReplayedLoop, page
         Strategy::Innermost => page
             .criterion("Innermost loop", "Thiemann, Giesl, Schneider-Kamp: Deciding Innermost Loops, 2008"),
     }
-    let steps = terms.iter().zip(&found.steps).zip(rules).map(|((term, step), rule)| {
-        format!(
-            "-> {}    at {} by {}",
-            signature.show(term),
-            place(&step.position),
-            signature.show_rule(&rule.normalized())
-        )
-    });
-    page.lines("This is a rewrite sequence:", [signature.show(&found.start)].into_iter().chain(steps));
+    page.lines(
+        "This is a rewrite sequence:",
+        sequence(signature, &found.start, terms, found.steps.iter().zip(rules)),
+    );
     page.paragraph(format!(
         "At {}, the last term has the instance of the first by {}. So the steps repeat for ever.",
         place(&found.position),
@@ -130,14 +143,18 @@ fn family(problem: &ProblemData, pattern: &Pattern, lemma_ends: &[Term], page: &
     }
     let introduction = format!("For all values of the parameters, from {}:", signature.show(&pattern.start));
     page.lines(introduction, lines(&pattern.moves).into_iter().chain([signature.show(&pattern.end)]));
-    let next: Vec<_> = PARAMETER_NAMES
-        .iter()
-        .zip(pattern.next)
-        .map(|(name, value)| format!("{name} := {}", exponent(value)))
-        .collect();
+    let occurs = |parameter| {
+        pattern
+            .start
+            .subterms()
+            .any(|term| matches!(powers.power(term), Some((_, it)) if it == parameter + 1))
+    };
+    let next =
+        PARAMETER_NAMES.iter().zip(pattern.next).enumerate().filter(|&(parameter, _)| occurs(parameter));
+    let next = Vec::from_iter(next.map(|(_, (name, value))| format!("{name} := {}", exponent(value))));
+    let with = if next.is_empty() { String::new() } else { format!(" with {}", next.join(", ")) };
     page.paragraph(format!(
-        "At {}, the last term has an instance of the first with {}. So the sequence goes on for ever.",
+        "At {}, the last term has an instance of the first{with}. So the sequence goes on for ever.",
         place(&pattern.position),
-        next.join(", ")
     ));
 }

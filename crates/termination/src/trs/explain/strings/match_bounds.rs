@@ -25,8 +25,9 @@ pub(super) fn explain(signature: &Signature, bound: &MatchBound, automaton: &Aut
     ));
     page.paragraph(match bound.forward_closures {
         true => {
-            "It accepts the right sides of forward closures. Each right side at height 0 leads to state 0, from some \
-             state and from every state from which a non-empty proper prefix of its left side does."
+            "A string system terminates if it does on the right sides of its forward closures (Dershowitz: Termination of \
+             Linear Rewriting Systems, 1981), and the automaton accepts those. Each right side at height 0 leads to state 0, \
+             from some state and from every state from which a non-empty proper prefix of its left side does."
         }
         false => "It accepts all strings at height 0: each letter of the rules leads from state 0 to itself.",
     });

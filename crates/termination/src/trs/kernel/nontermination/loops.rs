@@ -39,8 +39,13 @@ pub struct ReplayedLoop {
     pub(crate) matcher: Substitution,
 }
 
-pub(crate) fn replay(problem: &ProblemData, found: &Loop, effort: &Effort) -> Result<ReplayedLoop, Halt> {
-    let Loop { start, steps, position } = found;
+/// The term after each step, and the redex of each. One step must be strict.
+pub(super) fn run(
+    problem: &ProblemData,
+    start: &Term,
+    steps: &[Rewrite],
+    effort: &Effort,
+) -> Result<(Vec<Term>, Vec<Term>), Halt> {
     // The sequence must consist of terms of the problem.
     let mut given = steps.iter().filter_map(|step| step.fresh.as_ref()).chain([start]);
     require!(given.all(|term| problem.signature.admits(term)), "a term does not fit the signature");
@@ -71,6 +76,12 @@ pub(crate) fn replay(problem: &ProblemData, found: &Loop, effort: &Effort) -> Re
     }
     // Each turn must have a step that counts.
     require!(counts, "no step is by a strict rule");
+    Ok((terms, redexes))
+}
+
+pub(crate) fn replay(problem: &ProblemData, found: &Loop, effort: &Effort) -> Result<ReplayedLoop, Halt> {
+    let Loop { start, steps, position } = found;
+    let (terms, redexes) = run(problem, start, steps, effort)?;
     // The loop closes: rewriting is closed under substitutions and contexts, so the steps apply again.
     let instance = terms.last().and_then(|last| last.at(position));
     let pumping = instance.and_then(|instance| Substitution::matching(start, instance));

@@ -4,6 +4,7 @@ mod future;
 pub(crate) mod loops;
 pub(crate) mod patterns;
 pub(crate) mod powers;
+pub(crate) mod recurrent_pairs;
 pub(crate) mod recursion;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub enum Step {
     /// Of the rules [with the equations](with_equations).
     LoopModulo(Loop),
     Recursion(recursion::Recursion),
+    RecurrentPair(recurrent_pairs::RecurrentPair),
 }
 
 impl From<Step> for super::Step {
@@ -50,6 +52,9 @@ pub(crate) fn check(problem: &ProblemData, step: &Step, effort: &Effort) -> Resu
             loops::replay(&with_equations(problem), found, effort).map(Evidence::Loop)
         }
         Step::Recursion(found) => recursion::replay(problem, found, effort).map(Evidence::Recursion),
+        Step::RecurrentPair(pair) => {
+            recurrent_pairs::check(problem, pair, effort).map(Evidence::RecurrentPair)
+        }
     }
 }
 

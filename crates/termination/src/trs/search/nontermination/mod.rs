@@ -6,6 +6,7 @@ mod exploration;
 mod focus;
 mod patterns;
 mod pumping;
+mod recurrent_pairs;
 pub(super) mod semiunification;
 mod unfolding;
 mod witness;
@@ -47,14 +48,22 @@ pub(super) fn techniques() -> Vec<Technique> {
     }
     techniques.extend(on_words("pumping", 1.0, pumping::find_loop));
     techniques.push(disproof("patterns", 30_000, 2.0, |goal, problem, effort| {
-        let focus = Focus::of_terms(goal, problem, effort)?
-            .filter(|_| problem.strategy == Strategy::Full && problem.frozen.is_empty());
-        let Some(focus) = focus else { return Ok(None) };
+        let Some(focus) = unrestricted(goal, problem, effort)? else { return Ok(None) };
         Ok(patterns::find(&focus.with_all_rules(effort)?, effort)?.map(Step::Pattern))
+    }));
+    techniques.push(disproof("recurrent-pairs", 100_000, 0.6, |goal, problem, effort| {
+        let Some(focus) = unrestricted(goal, problem, effort)? else { return Ok(None) };
+        Ok(recurrent_pairs::find(&focus, effort)?.map(Step::RecurrentPair))
     }));
     techniques.push(Technique::disproof("loops-explore", 20_000, 1.0, explore));
     techniques.push(disproof("loops-modulo", 10_000, 4.0, loop_modulo));
     techniques
+}
+
+/// The focus of a goal, if the problem allows every step.
+fn unrestricted<'a>(goal: &Goal, problem: &'a ProblemData, effort: &Effort) -> Attempt<Focus<'a>> {
+    Ok(Focus::of_terms(goal, problem, effort)?
+        .filter(|_| problem.strategy == Strategy::Full && problem.frozen.is_empty()))
 }
 
 /// A search for a loop of a string system, and the same for its mirror image.

@@ -59,11 +59,16 @@ struct Search<'a> {
     effort: &'a Effort<'a>,
 }
 
-pub(super) fn find_loop(focus: &Focus, mode: Mode, effort: &Effort) -> Attempt<Loop> {
+/// An unfolding, with the steps from its left side and where they leave its right side.
+pub(super) struct Derived {
+    pub(super) pair: Rule,
+    pub(super) steps: Vec<Rewrite>,
+    pub(super) hole: Vec<usize>,
+}
+
+/// It has the open pairs themselves.
+fn start<'a>(focus: &'a Focus, mode: Mode, effort: &'a Effort) -> Result<Search<'a>, Halt> {
     let is_innermost = focus.problem.strategy == Strategy::Innermost;
-    if is_innermost && mode != Mode::Forward {
-        return Ok(None);
-    }
     let side = usize::from(mode == Mode::Backward);
     let narrowers = |parts: &'_ [Part]| TermIndex::new(parts.iter().map(|part| part.rule.sides()[side]));
     let mut search = Search {
@@ -93,7 +98,23 @@ pub(super) fn find_loop(focus: &Focus, mode: Mode, effort: &Effort) -> Attempt<L
             length: 1,
         })?;
     }
-    let mut tested = 0;
+    Ok(search)
+}
+
+/// About so many of the smallest unfoldings.
+pub(super) fn first(focus: &Focus, count: usize, effort: &Effort) -> Result<Vec<Derived>, Halt> {
+    let mut search = start(focus, Mode::Forward, effort)?;
+    while let Some(Reverse((_, id))) = search.waiting.pop().filter(|_| search.unfoldings.len() < count) {
+        search.expand(id)?;
+    }
+    Ok((0..search.unfoldings.len()).map(|id| search.derived(id)).collect())
+}
+
+pub(super) fn find_loop(focus: &Focus, mode: Mode, effort: &Effort) -> Attempt<Loop> {
+    if focus.problem.strategy == Strategy::Innermost && mode != Mode::Forward {
+        return Ok(None);
+    }
+    let (mut search, mut tested) = (start(focus, mode, effort)?, 0);
     loop {
         for id in std::mem::replace(&mut tested, search.unfoldings.len())..tested {
             if let Some(found) = search.close(id)? {
@@ -221,6 +242,11 @@ impl<'a> Search<'a> {
 
     fn close(&self, id: usize) -> Attempt<Loop> {
         let Some(start) = semiunify(&self.unfoldings[id].pair, self.effort)? else { return Ok(None) };
+        let Derived { steps, hole, .. } = self.derived(id);
+        witness::complete(self.focus.problem, Loop { start, steps, position: hole }, self.effort)
+    }
+
+    fn derived(&self, id: usize) -> Derived {
         let mut chain: Vec<_> =
             std::iter::successors(Some(&self.unfoldings[id]), |last| Some(&self.unfoldings[last.parent?]))
                 .collect();
@@ -232,7 +258,7 @@ impl<'a> Search<'a> {
             steps.push(Rewrite { rule: part.index, position: [&hole[..], position].concat(), fresh: None });
             hole.extend(&part.position);
         }
-        witness::complete(self.focus.problem, Loop { start, steps, position: hole }, self.effort)
+        Derived { pair: self.unfoldings[id].pair.clone(), steps, hole }
     }
 }
 

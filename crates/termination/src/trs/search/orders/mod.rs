@@ -85,8 +85,10 @@ pub(super) fn techniques() -> Vec<Technique> {
         ("below-zero-2", below_zero(2), &[(Pairs, 10.0), (StringPairs, 4.0)]),
     ];
     let mut techniques = Vec::new();
-    for (name, family, targets) in table {
-        for &(target, weight) in *targets {
+    let table =
+        table.iter().map(|(name, family, targets)| (name.to_string(), family.clone(), targets.to_vec()));
+    for (name, family, targets) in table.chain(wider()) {
+        for (target, weight) in targets {
             let family = family.clone();
             let search = move |goal: &Goal, effort: &Effort| {
                 Ok(target.search(&family, goal, effort)?.map(Proposal::simplify))
@@ -100,6 +102,41 @@ pub(super) fn techniques() -> Vec<Technique> {
         }
     }
     techniques
+}
+
+/// Larger matrices, up to the largest that the kernel takes. Each size waits longer than the last.
+fn wider() -> impl Iterator<Item = (String, Family, Vec<(Target, f64)>)> {
+    let sizes = [
+        (3, 3, 1.0),
+        (4, 2, 1.5),
+        (5, 2, 3.0),
+        (6, 1, 2.0),
+        (7, 1, 4.0),
+        (9, 1, 8.0),
+        (12, 1, 24.0),
+        (16, 1, 64.0),
+    ];
+    let families = sizes.into_iter().flat_map(|(dimension, entry, weight)| {
+        [("matrix", Semiring::Natural), ("arctic", Semiring::Arctic)].map(|(name, semiring)| {
+            let family = matrices(semiring, dimension, 0..=entry, 0..=entry, 3 * entry + 1);
+            (format!("wide-{name}-{dimension}"), family, weight)
+        })
+    });
+    let below_zero =
+        ("wide-below-zero-3".into(), matrices(Semiring::Arctic, 3, -1..=1, -1..=2, i32::MAX - 1), 1.0);
+    families.chain([below_zero]).map(|(name, family, weight)| {
+        let targets = [
+            (Target::RelativeStringRules, 4.0),
+            (Target::StringPairs, 8.0),
+            (Target::RestrictedRules, 16.0),
+            (Target::Pairs, 48.0),
+        ];
+        let is_below_zero = name.contains("zero");
+        let targets = targets
+            .into_iter()
+            .filter(|(target, _)| !is_below_zero || matches!(target, Target::StringPairs | Target::Pairs));
+        (name, family, targets.map(|(target, factor)| (target, factor * weight)).collect())
+    })
 }
 
 fn matrices(

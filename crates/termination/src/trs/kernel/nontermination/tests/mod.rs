@@ -3,6 +3,7 @@
 mod loops;
 mod patterns;
 mod powers;
+mod recurrent_pairs;
 
 use fastrand::Rng;
 use nestrel_proof::Halt;
