@@ -14,18 +14,22 @@ use crate::trs;
 impl Subject {
     /// Reads the problem of a file, whose extension tells its format.
     pub fn load(path: &Path, context: &Context) -> Result<Self> {
+        Self::read_as(&read_bounded(path, MAX_FILE_BYTES)?, &path.to_string_lossy(), path, context)
+    }
+
+    /// Reads a problem in the format that the extension of `path` tells. `name` stands in the places of errors.
+    #[doc(hidden)]
+    pub fn read_as(bytes: &[u8], name: &str, path: &Path, context: &Context) -> Result<Self> {
         let is_named =
             |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-        let (bytes, name) = (|| read_bounded(path, MAX_FILE_BYTES), path.to_string_lossy());
         if is_named("ctrs") {
-            constrained::read_problem(&bytes()?, &name, constrained::Format::Ctrs, context)
-                .map(Self::Constrained)
+            constrained::read_problem(bytes, name, constrained::Format::Ctrs, context).map(Self::Constrained)
         } else if is_named("ari") {
-            Self::read_ari(&bytes()?, &name, context)
+            Self::read_ari(bytes, name, context)
         } else if prolog::is_program(path) {
-            prolog::load_problem(path, None, context).map(Self::Logic)
+            prolog::read_problem(bytes, name, None, context).map(Self::Logic)
         } else {
-            load_rewriting(path, context).map(Self::Rewriting)
+            read_rewriting(bytes, name, path, context).map(Self::Rewriting)
         }
     }
 
@@ -70,14 +74,13 @@ impl Subject {
     }
 }
 
-/// Reads the rewrite system of a file, whose extension tells its format.
-fn load_rewriting(path: &Path, context: &Context) -> Result<trs::Problem> {
-    let (bytes, name) = (read_bounded(path, MAX_FILE_BYTES)?, path.to_string_lossy());
+/// Reads a rewrite system in the format that the extension of `path` tells.
+fn read_rewriting(bytes: &[u8], name: &str, path: &Path, context: &Context) -> Result<trs::Problem> {
     let format = rewriting::Format::of_path(path).ok_or_else(|| {
         let message = format!(
             "the name of {name} must end in .trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl, which tells its format"
         );
         Error::new(ErrorKind::InvalidArgument, message)
     })?;
-    rewriting::read_problem(&bytes, &name, format, context)
+    rewriting::read_problem(bytes, name, format, context)
 }

@@ -333,6 +333,7 @@ static void sweep_provers(void) {
     SWEEP(nestrel_options_new(MADE(options)));
     SWEEP(nestrel_options_set_jobs(P(options), SPOILED(INVALID_ARGUMENT, 0, 2)));
     SWEEP(nestrel_options_set_work_limit(P(options), UINT64_MAX));
+    SWEEP(nestrel_options_set_certifiable(P(options), false));
     SWEEP(nestrel_options_add_only(P(options), NAME("pairs")));
     SWEEP(nestrel_options_add_without(P(options), NAME("loops")));
 

@@ -46,6 +46,10 @@ void options_restrict_the_search(const Context& context) {
     options.add_only("pairs");
     options.add_only("loops");
     CHECK(problem.prove(context, options).verdict() == Verdict::No);
+    options.set_certifiable(true);
+    const Outcome looping = problem.prove(context, options);
+    CHECK(looping.proof(ProofFormat::Cpf, context).find("<answer><no/></answer>") != std::string::npos);
+    CHECK(looping.proof(ProofFormat::Cpf2, context).find("<cpfVersion>2.") != std::string::npos);
     options.add_without("loops");
     const Outcome open = problem.prove(context, options);
     CHECK(open.verdict() == Verdict::Maybe);

@@ -12,7 +12,7 @@ use crate::output::{Destination, Outputs};
 
 #[derive(Args)]
 pub(crate) struct Answer {
-    /// How the proof is written after the verdict
+    /// How the proof is written after the verdict. With cpf or cpf2, a search keeps to the steps that CeTA checks
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     proof: Option<Style>,
     /// Save the proof here, and print only the verdict
@@ -28,7 +28,15 @@ pub(crate) enum Style {
     Plain,
     Html,
     Json,
+    Cpf,
+    Cpf2,
     None,
+}
+
+impl Style {
+    fn is_cpf(self) -> bool {
+        matches!(self, Self::Cpf | Self::Cpf2)
+    }
 }
 
 /// An [`Answer`] whose files may be written. The default is that of no flags.
@@ -62,6 +70,10 @@ impl Answer {
 }
 
 impl Delivery {
+    pub(crate) fn needs_certifiable_proof(&self) -> bool {
+        self.style.is_some_and(Style::is_cpf)
+    }
+
     /// The verdict goes out first, so that a long proof cannot delay it. A file is saved even if stdout fails.
     pub(crate) fn give(
         &self,
@@ -97,16 +109,22 @@ impl Delivery {
         context: &Context,
         out: &mut Stdout,
     ) -> Status {
-        let format = match self.style.unwrap_or(usual) {
+        let style = self.style.unwrap_or(usual);
+        let format = match style {
             _ if status != Status::Done && self.output.is_none() => return status,
             Style::Plain => ProofFormat::Plain,
             Style::Html => ProofFormat::Html,
             Style::Json => ProofFormat::Json,
+            Style::Cpf | Style::Cpf2 if outcome.verdict() == Verdict::Maybe => return status,
+            Style::Cpf => ProofFormat::Cpf,
+            Style::Cpf2 => ProofFormat::Cpf2,
             Style::None => return status,
         };
         match (outcome.render(format, context), &self.output) {
             (Ok(proof), Some(file)) => file.save(&proof).map_or_else(|error| fail(&error), |()| status),
             (Ok(proof), None) => out.conclude(proof.strip_prefix(&first_line(outcome)).unwrap_or(&proof)),
+            // Who asks for CPF does not take the verdict on trust.
+            (Err(cause), _) if style.is_cpf() => fail(&cause),
             (Err(cause), _) => {
                 note(format_args!("warning: only the verdict is written: {cause}"));
                 status

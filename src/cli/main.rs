@@ -23,6 +23,7 @@ mod prove;
 mod runme;
 mod search;
 mod signals;
+mod solver;
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -57,7 +58,9 @@ enum Command {
     Grade(grade::Arguments),
     /// Replay a certificate
     Check(check::Arguments),
-    /// Prove within a CPU time, as the Termination Competition asks
+    /// Answer as an entry of the Termination Competition
+    Solver(solver::Arguments),
+    /// Prove within a CPU time, by the competition's rules of 2006
     Runme(runme::Arguments),
     /// Write a rewrite system, a C function, or the automata of a file, in another format
     Convert(convert::Arguments),
@@ -104,6 +107,7 @@ fn run(command: Command) -> Status {
         Command::Equiv(arguments) => equiv::run(&arguments),
         Command::Grade(arguments) => grade::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Solver(arguments) => solver::run(&arguments),
         Command::Runme(arguments) => runme::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Difftest(arguments) => difftest::run(&arguments),

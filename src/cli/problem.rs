@@ -1,16 +1,18 @@
 //! Reading the files of the provers' commands.
 
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use nestrel::certificate::Subject;
 use nestrel::format::{prolog, rewriting};
 use nestrel::{Context, Error, ErrorKind, Result, lctrs, trs};
+use nestrel_base::text::{check_length, read_bounded};
 use serde::{Deserialize, Serialize};
 
 use crate::console::diagnose;
 use crate::functions::is_c_file;
-use crate::inputs::has_extension;
+use crate::inputs::{cannot_read, has_extension};
 
 /// The flags that override what a file asks.
 #[derive(Args, Clone, Default, Serialize, Deserialize)]
@@ -25,11 +27,15 @@ pub(crate) struct Question {
     /// For a logic program: a predicate with i for each ground argument and o for each other, such as 'p(i,o)'
     #[arg(long)]
     query: Option<String>,
+    /// Read the problem as if its name had this extension, such as ari or trs. With it, - is standard input
+    #[arg(long, value_name = "NAME", value_parser = format)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    format: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Goal {
+pub(crate) enum Goal {
     Termination,
     Ast,
     Sast,
@@ -41,7 +47,7 @@ enum Goal {
 
 #[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Strategy {
+pub(crate) enum Strategy {
     Full,
     Innermost,
     Outermost,
@@ -49,6 +55,28 @@ enum Strategy {
 
 pub(crate) fn is_problem_file(path: &Path) -> bool {
     rewriting::Format::of_path(path).is_some() || has_extension(path, "ctrs") || prolog::is_program(path)
+}
+
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The name of some file of this format.
+fn named_as(format: &str) -> PathBuf {
+    format!("problem.{format}").into()
+}
+
+fn format(name: &str) -> Result<String, &'static str> {
+    let is_known = name.bytes().all(|byte| byte.is_ascii_alphanumeric()) && is_problem_file(&named_as(name));
+    is_known
+        .then(|| name.into())
+        .ok_or("expected the extension of a problem's file without its dot, such as ari or trs")
+}
+
+fn read_standard_input(name: &str) -> Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), rewriting::MAX_FILE_BYTES as u64 + 1);
+    io::stdin().take(most).read_to_end(&mut bytes).map_err(|cause| cannot_read(name.as_ref(), &cause))?;
+    check_length(&bytes, name, rewriting::MAX_FILE_BYTES).map(|()| bytes)
 }
 
 pub(crate) fn misuse(message: impl Into<String>) -> Error {
@@ -60,19 +88,32 @@ impl Question {
         Self { query, ..Self::default() }
     }
 
+    pub(crate) fn new(goal: Goal, strategy: Option<Strategy>, format: Option<&str>) -> Self {
+        Self { goal: Some(goal), strategy, query: None, format: format.map(Into::into) }
+    }
+
     pub(crate) fn is_given(&self) -> bool {
-        self.goal.is_some() || self.strategy.is_some() || self.query.is_some()
+        self.goal.is_some() || self.strategy.is_some() || self.query.is_some() || self.format.is_some()
     }
 
     pub(crate) fn read(&self, path: &Path, context: &Context) -> Result<Subject> {
-        let name = path.display();
+        let is_piped = is_standard_input(path);
+        if is_piped && self.format.is_none() {
+            return Err(misuse("standard input has no extension to tell its format, so give --format"));
+        }
+        let name = if is_piped { "<stdin>".into() } else { path.to_string_lossy() };
+        let bytes = || {
+            if is_piped { read_standard_input(&name) } else { read_bounded(path, rewriting::MAX_FILE_BYTES) }
+        };
+        let path = &self.format.as_deref().map_or_else(|| path.into(), named_as);
         if prolog::is_program(path) {
             if self.strategy.is_some() || !matches!(self.goal, None | Some(Goal::Termination)) {
                 return Err(misuse(format!(
                     "{name} is a logic program, whose --goal is termination and which takes no --strategy"
                 )));
             }
-            return prolog::load_problem(path, self.query.as_deref(), context).map(Subject::Logic);
+            return prolog::read_problem(&bytes()?, &name, self.query.as_deref(), context)
+                .map(Subject::Logic);
         }
         if is_c_file(path) {
             return Err(misuse(format!(
@@ -82,7 +123,7 @@ impl Question {
         if self.query.is_some() {
             return Err(misuse(format!("{name} is a rewrite system, which takes no --query")));
         }
-        let mut subject = Subject::load(path, context)?;
+        let mut subject = Subject::read_as(&bytes()?, &name, path, context)?;
         subject.warnings().iter().for_each(|warning| diagnose("warning", warning));
         let refusal = match &mut subject {
             Subject::Rewriting(problem) => self.ask_of_rewriting(problem),

@@ -1,7 +1,7 @@
 //! `nestrel runme`: the entry point of the Termination Competition, by its rules of 2006.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::Args;
 use nestrel::format::prolog;
@@ -12,7 +12,7 @@ use crate::answer::{Delivery, Style};
 use crate::bounds::{Memory, seconds};
 use crate::console::{Status, Stdout};
 use crate::problem::Question;
-use crate::search::{Decision, decide, leave_behind};
+use crate::search::{Decision, deadlines, decide, leave_behind};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -32,11 +32,7 @@ pub(crate) fn run(arguments: &Arguments) -> Status {
 
 /// One thread works at a time, so the process cannot spend more CPU time than the clock shows.
 fn answer(arguments: &Arguments, out: &mut Stdout) -> Result<Status> {
-    let (start, allowed) = (Instant::now(), arguments.seconds);
-    // For stopping the search, and then for printing and leaving.
-    let reserve = (allowed / 2).min(Duration::from_millis(400) + allowed / 100);
-    let (search_end, proof_end) =
-        (start.checked_add(allowed - reserve), start.checked_add(allowed - reserve / 2));
+    let [search_end, proof_end] = deadlines(arguments.seconds, 0.01);
     let is_asked = |query: &String| prolog::is_program(&arguments.file) && !query.trim().is_empty();
     let question = Question::of_query(arguments.query.clone().filter(is_asked));
     let read = |context: &Context| question.read(&arguments.file, context);

@@ -1,4 +1,4 @@
-//! Deciding one problem within its time, for `prove`, `equiv` and `runme`.
+//! Deciding one problem within its time, for `prove`, `equiv`, `runme` and `solver`.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -102,6 +102,7 @@ impl Search {
         })?;
         let (deadline, mut options) = (self.effort.deadline(), self.effort.options());
         options.jobs = self.jobs.unwrap_or(options.jobs);
+        options.certifiable = delivery.needs_certifiable_proof();
         let outcome = match decide(read, &options, deadline, self.effort.memory)? {
             Decision::Outcome(outcome) => outcome,
             Decision::Bare(answer) => return Ok(out.conclude(answer).max(delivery.save_evidence_of_maybe())),
@@ -120,6 +121,13 @@ impl Search {
         leave_behind(outcome, &context);
         Ok(saved.map_or_else(|error| fail(&error), |()| Status::Done).max(given))
     }
+}
+
+/// When a search that starts now must end, and when its proof must be written, for an answer within this time.
+pub(crate) fn deadlines(allowed: Duration, share_for_proof: f64) -> [Option<Instant>; 2] {
+    // For stopping the search, and then for printing and leaving.
+    let reserve = (allowed / 2).min(Duration::from_millis(400) + allowed.mul_f64(share_for_proof));
+    [reserve, reserve / 2].map(|reserve| Instant::now().checked_add(allowed - reserve))
 }
 
 pub(crate) enum Decision {

@@ -64,6 +64,8 @@ enum class ProofFormat : std::uint32_t {
     Plain = NESTREL_PROOF_FORMAT_PLAIN,
     Html = NESTREL_PROOF_FORMAT_HTML,
     Json = NESTREL_PROOF_FORMAT_JSON,
+    Cpf = NESTREL_PROOF_FORMAT_CPF,
+    Cpf2 = NESTREL_PROOF_FORMAT_CPF2,
 };
 
 /// How a prover searches.
@@ -75,6 +77,9 @@ public:
     Result<void> set_jobs(std::size_t jobs) { return detail::call(nestrel_options_set_jobs, *this, jobs); }
     Result<void> set_work_limit(std::uint64_t units) {
         return detail::call(nestrel_options_set_work_limit, *this, units);
+    }
+    Result<void> set_certifiable(bool certifiable) {
+        return detail::call(nestrel_options_set_certifiable, *this, certifiable);
     }
     Result<void> add_only(std::string_view prefix) {
         return detail::call(nestrel_options_add_only, *this, prefix.data(), prefix.size());

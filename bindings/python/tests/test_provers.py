@@ -5,6 +5,7 @@ import io
 import json
 import typing
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from support import COLLATZ_RULES, command
@@ -58,6 +59,18 @@ def test_a_problem_has_the_warnings_of_its_text():
     (warning,) = Problem.parse("(RULES f(x) -> x)", "trs", file="p").warnings
     assert warning.startswith("p:1:10: the file has no VAR section")
     assert Problem.parse("(VAR x) (RULES f(x) -> x)", "trs").warnings == ()
+
+
+def test_a_certifiable_search_gives_cpf():
+    problem = Problem.parse("(VAR x) (RULES f(f(x)) -> f(g(f(x))))", "trs")
+    outcome = problem.prove(certifiable=True)
+    two, three = (ElementTree.fromstring(outcome.proof(format)) for format in ("cpf2", "cpf"))
+    assert (two.findtext("cpfVersion"), three.findtext("cpfVersion")) == ("2.1", "3.0")
+    assert three.find("answer/yes") is not None
+    with pytest.raises(nestrel.ArgumentError, match="forward closures"):
+        problem.prove().proof("cpf")
+    with pytest.raises(nestrel.ArgumentError, match="only for the termination"):
+        Problem.load("examples/logic/mergesort.pl").prove(certifiable=True)
 
 
 def test_maybe_says_why():

@@ -52,6 +52,20 @@ static void a_built_system_is_the_one_that_a_text_states(void) {
     GIVES(bool, true, nestrel_problem_is_same(built, read, &out));
 }
 
+static void a_certifiable_search_gives_cpf(void) {
+    const nestrel_problem *problem = parsed("(VAR x) (RULES f(f(x)) -> f(g(f(x))))", NESTREL_FORMAT_TRS);
+    NEW(options, options, nestrel_options_new(&options));
+    OK(nestrel_options_set_certifiable(options, true));
+    const nestrel_outcome *outcome = decided(problem, options, NESTREL_VERDICT_YES, NESTREL_STOP_REASON_DECIDED);
+    struct text two = {0}, three = {0};
+    OK(nestrel_outcome_write_proof(outcome, NESTREL_PROOF_FORMAT_CPF2, context, collect, &two));
+    OK(nestrel_outcome_write_proof(outcome, NESTREL_PROOF_FORMAT_CPF, context, collect, &three));
+    CHECK(strstr(two.bytes, "<cpfVersion>2.") && strstr(three.bytes, "<answer><yes/></answer>"));
+    outcome = decided(problem, NULL, NESTREL_VERDICT_YES, NESTREL_STOP_REASON_DECIDED);
+    FAILS(INVALID_ARGUMENT, "forward closures",
+          nestrel_outcome_write_proof(outcome, NESTREL_PROOF_FORMAT_CPF, context, collect, &three));
+}
+
 static void a_verdict_has_a_proof_and_a_certificate(void) {
     NEW(problem, problem, nestrel_problem_load(TEXT(SAMPLE_PROBLEM), context, &problem));
     const nestrel_outcome *outcome = decided(problem, NULL, NESTREL_VERDICT_YES, NESTREL_STOP_REASON_DECIDED);
@@ -227,6 +241,7 @@ static void a_search_ends_by_its_limit_its_deadline_or_its_token(void) {
 
 void test_provers(void) {
     RUN(a_built_system_is_the_one_that_a_text_states);
+    RUN(a_certifiable_search_gives_cpf);
     RUN(a_verdict_has_a_proof_and_a_certificate);
     RUN(the_strategy_is_a_part_of_the_question);
     RUN(a_problem_tells_what_its_text_asks);

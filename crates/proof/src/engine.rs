@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use nestrel_base::{Context, Error, ErrorKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,6 +14,8 @@ use super::{Effort, Halt, Page, Proof};
 pub trait Engine: Sized + 'static {
     /// Names the engine in certificates.
     const NAME: &'static str;
+    /// Whether it has [`cpf`](Self::cpf), and heeds [`Options::certifiable`](super::Options::certifiable).
+    const HAS_CPF: bool = false;
 
     type Problem: Serialize + DeserializeOwned + Send + Sync;
     /// A claim to be proved: the problem's own, or one that it was reduced to.
@@ -66,6 +69,11 @@ pub trait Engine: Sized + 'static {
         Vec::new()
     }
 
+    /// A whole proof or disproof in CPF.
+    fn cpf(_proof: &Proof<Self>, _version: CpfVersion, _context: &Context) -> Result<String, Error> {
+        Err(lack_of_cpf())
+    }
+
     /// The names and values of the input, if an accepted disproof has one.
     fn counterexample(
         _goal: &Self::Goal,
@@ -83,6 +91,18 @@ pub trait Engine: Sized + 'static {
     ) -> Option<Arc<dyn Any + Send + Sync>> {
         None
     }
+}
+
+/// A version of the Certification Problem Format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CpfVersion {
+    Two,
+    Three,
+}
+
+pub(super) fn lack_of_cpf() -> Error {
+    let message = "CPF is written only for the termination of term and string rewrite systems";
+    Error::new(ErrorKind::InvalidArgument, message)
 }
 
 /// What a kernel makes of a valid step.

@@ -33,7 +33,7 @@ pub use certificate::{Certificate, Confirmed, Header, check};
 pub use derivation::{Derivation, Proof};
 pub use document::{Block, Page};
 pub use effort::Effort;
-pub use engine::{Accepted, Conclusion, Engine};
+pub use engine::{Accepted, Conclusion, CpfVersion, Engine};
 pub use halt::{Halt, Refusal, RefusalKind};
 pub use migration::{Migration, check_earlier};
 pub use options::Options;

@@ -21,11 +21,20 @@ pub struct Options {
     /// The answer is MAYBE once the searches have spent this much work, of which a unit takes about 100 ns. With one
     /// job, such a run does not depend on the machine or its load.
     pub work_limit: Option<u64>,
+    /// The search keeps to steps that [CPF](crate::ProofFormat::Cpf) has, so it decides fewer problems. It is an error
+    /// for any question but the termination of a rewrite system.
+    pub certifiable: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { jobs: NonZeroUsize::MIN, without: Vec::new(), only: Vec::new(), work_limit: None }
+        Self {
+            jobs: NonZeroUsize::MIN,
+            without: Vec::new(),
+            only: Vec::new(),
+            work_limit: None,
+            certifiable: false,
+        }
     }
 }
 

@@ -5,13 +5,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nestrel_base::{Context, Result};
+use nestrel_base::{Context, Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
 use super::document::{self, Section};
 use super::evidence::{self, Item};
 use super::stack::Depth;
-use super::{Derivation, Engine};
+use super::{CpfVersion, Derivation, Engine};
 
 /// Evidence is gathered by recursion, and a certificate can nest any number of steps.
 const MAX_LEVELS: usize = 10_000;
@@ -108,6 +108,8 @@ pub(super) trait AnyDerivation: Send + Sync {
     fn sections(&self, context: &Context) -> Result<Vec<Section>>;
 
     fn items(&self) -> Result<Vec<Item>>;
+
+    fn cpf(&self, version: CpfVersion, context: &Context) -> Result<String>;
 }
 
 impl<E: Engine> AnyDerivation for Derivation<E> {
@@ -130,6 +132,12 @@ impl<E: Engine> AnyDerivation for Derivation<E> {
     fn items(&self) -> Result<Vec<Item>> {
         crate::term::check_limit(self.depth(), MAX_LEVELS, "the proof has", "levels of steps")?;
         Ok(self.proof(0).map_or_else(Vec::new, |proof| E::items(&proof)))
+    }
+
+    fn cpf(&self, version: CpfVersion, context: &Context) -> Result<String> {
+        crate::term::check_limit(self.depth(), MAX_LEVELS, "the proof has", "levels of steps")?;
+        let none = || Error::new(ErrorKind::InvalidArgument, "MAYBE has no proof in CPF");
+        E::cpf(&self.proof(0).ok_or_else(none)?, version, context)
     }
 }
 

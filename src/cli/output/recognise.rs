@@ -50,5 +50,7 @@ fn holds_our_output(mut file: File) -> io::Result<bool> {
         text.split_once("\n\n"),
         Some(("YES" | "NO" | "MAYBE", rest)) if rest.starts_with("Finding: ") || rest.contains(" goal")
     );
-    Ok(is_page || is_proof)
+    // With its verdict before it, CPF has two lines before the comment that names us.
+    let is_cpf = text.lines().take(3).any(|line| line == "<!-- A proof by Nestrel -->");
+    Ok(is_page || is_proof || is_cpf)
 }

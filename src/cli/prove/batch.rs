@@ -11,7 +11,7 @@ use super::report::{FORMATS, Mark, Report};
 use crate::console::{Status, Stdout, fail};
 use crate::inputs::{Input, Wanted};
 use crate::output::{Filed, Filing, Inputs};
-use crate::problem::{is_problem_file, misuse};
+use crate::problem::{is_problem_file, is_standard_input, misuse};
 use crate::{machine, progress};
 
 const CERTIFICATES: Filing = Filing { flag: "--certificates", noun: "certificate", extension: "json" };
@@ -39,6 +39,9 @@ pub(super) fn run(arguments: &Arguments, out: &mut Stdout) -> Result<Status> {
         return Err(misuse(format!(
             "{flag} is for a single problem; a table of problems takes --report FILE and --certificates FOLDER"
         )));
+    }
+    if paths.iter().any(|path| is_standard_input(path)) {
+        return Err(misuse("standard input is for a single problem, and a table of problems takes files"));
     }
     let inputs = PROBLEMS.find(paths);
     if inputs.is_empty() {

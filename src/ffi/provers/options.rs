@@ -47,6 +47,16 @@ pub unsafe extern "C" fn nestrel_options_set_work_limit(
     boundary(|| write(options).map(|mut options| options.work_limit = Some(units)))
 }
 
+/// Keeps the search to steps that `NESTREL_PROOF_FORMAT_CPF` can write, so it decides fewer problems. Any question but
+/// the termination of a rewrite system then gives `NESTREL_STATUS_INVALID_ARGUMENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_options_set_certifiable(
+    options: *mut nestrel_options,
+    certifiable: bool,
+) -> nestrel_status {
+    boundary(|| write(options).map(|mut options| options.certifiable = certifiable))
+}
+
 /// Tries only the techniques whose names start with this prefix, or with another that was added.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nestrel_options_add_only(

@@ -56,6 +56,12 @@ pub enum nestrel_proof_format {
     Html = 1,
     /// The same English in a JSON object.
     Json = 2,
+    /// Version 3 of the Certification Problem Format, the XML that the verified checker CeTA reads. See
+    /// `nestrel_options_set_certifiable`. A MAYBE, or a proof with a step that CPF lacks, gives
+    /// `NESTREL_STATUS_INVALID_ARGUMENT`.
+    Cpf = 3,
+    /// The same in version 2, for CeTA 2.
+    Cpf2 = 4,
 }
 
 /// A verdict with its proof, or with what remains unproved. Threads may share it.
@@ -113,6 +119,8 @@ pub unsafe extern "C" fn nestrel_outcome_write_proof(
             nestrel_proof_format::Plain => ProofFormat::Plain,
             nestrel_proof_format::Html => ProofFormat::Html,
             nestrel_proof_format::Json => ProofFormat::Json,
+            nestrel_proof_format::Cpf => ProofFormat::Cpf,
+            nestrel_proof_format::Cpf2 => ProofFormat::Cpf2,
         };
         Sink::display(write, data, hold(outcome)?.render(format, &*read(context)?)?)
     })

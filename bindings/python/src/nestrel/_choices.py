@@ -18,7 +18,7 @@ Goal = Literal["termination", "ast", "sast", "past", "equivalence", "confluence"
 Strategy = Literal["full", "innermost", "outermost"]
 Theory = Literal["a", "c", "ac"]
 StopReason = Literal["decided", "deadline", "work_limit", "exhausted", "memory_limit"]
-ProofFormat = Literal["plain", "html", "json"]
+ProofFormat = Literal["plain", "html", "json", "cpf", "cpf2"]
 IntegerModel = Literal["c", "unbounded", "checked", "wrap"]
 Edge = Literal[
     "overflow", "overlap", "null", "bad-input", "later-calls", "exit-status", "stderr", "extra-output", "spacing"

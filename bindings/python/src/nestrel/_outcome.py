@@ -134,7 +134,11 @@ class Outcome(Handle):
         return tuple(map(self._technique, range(number(lib.nestrel_outcome_technique_count, self))))
 
     def proof(self, format: ProofFormat = "plain") -> str:
-        """The proof or, for MAYBE, what remains unproved: as "plain" English, one "html" page, or "json"."""
+        """The proof or, for MAYBE, what remains unproved: as "plain" English, one "html" page, or "json".
+
+        "cpf" and "cpf2" give the XML that CeTA 3 and CeTA 2 check. They raise `ArgumentError` for MAYBE, and may do so
+        unless the search was `certifiable`.
+        """
         with without_deadline():
             return text(lib.nestrel_outcome_write_proof, self, number_of(ProofFormat, format))
 

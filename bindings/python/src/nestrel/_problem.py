@@ -121,6 +121,7 @@ class Problem(Handle):
         jobs: int = 1,
         only: str | Iterable[str] = (),
         without: str | Iterable[str] = (),
+        certifiable: bool = False,
     ) -> Outcome:
         """Decides the problem. Without a timeout or a work limit, the search may never end.
 
@@ -130,9 +131,12 @@ class Problem(Handle):
             jobs: How many threads search. With one, a problem always gets the same proof if time allows.
             only: Tries only the techniques whose names start with one of these.
             without: Leaves out the techniques whose names start with one of these.
+            certifiable: Keeps to the steps that CPF has, for `Outcome.proof("cpf")`. Only for termination of rewriting.
         """
+        chosen = options(jobs, work_limit, only, without)
+        call(lib.nestrel_options_set_certifiable, chosen, certifiable)
         with Context(timeout=timeout):
-            return Outcome._adopt(call(lib.nestrel_problem_prove, self, options(jobs, work_limit, only, without)))
+            return Outcome._adopt(call(lib.nestrel_problem_prove, self, chosen))
 
 
 def check_certificate(

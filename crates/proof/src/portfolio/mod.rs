@@ -32,6 +32,9 @@ pub fn prove<E: Engine>(
     options: &Options,
     context: &Context,
 ) -> Result<Outcome> {
+    if options.certifiable && !E::HAS_CPF {
+        return Err(super::engine::lack_of_cpf());
+    }
     options.check_prefixes(&techniques.iter().map(|technique| &*technique.name).collect::<Vec<_>>())?;
     techniques.retain(|technique| options.allows(&technique.name));
     let (stack, options) = (Depth::for_terms(E::depth(&problem)), options.clone());

@@ -67,6 +67,11 @@ impl<E: Engine> Technique<E> {
         Self { has_backoff: true, ..self }
     }
 
+    /// Multiplies its weight, so a factor below 1 gives it more of the time.
+    pub fn weighted(self, factor: f64) -> Self {
+        Self { weight: factor * self.weight, ..self }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

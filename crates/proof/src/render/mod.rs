@@ -1,4 +1,4 @@
-//! A proof as plain text, HTML or JSON. All three show the same sections.
+//! A proof as plain text, HTML or JSON. All three show the same sections. CPF is left to the proof's engine.
 //!
 //! The public modules also serve the reports on many files.
 
@@ -17,7 +17,7 @@ use nestrel_base::{Context, Result};
 use serde::Serialize;
 
 use super::document::Section;
-use super::{Outcome, StopReason, Verdict};
+use super::{CpfVersion, Outcome, StopReason, Verdict};
 
 /// How a proof is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +29,11 @@ pub enum ProofFormat {
     Html,
     /// The same English in a JSON object.
     Json,
+    /// Version 3 of the Certification Problem Format, the XML that the verified checker CeTA reads. A YES or NO has it if
+    /// its search was [certifiable](crate::Options::certifiable). Otherwise the error names a step that CPF lacks.
+    Cpf,
+    /// The same in version 2, for CeTA 2.
+    Cpf2,
 }
 
 #[derive(Serialize)]
@@ -52,7 +57,24 @@ impl Outcome {
     }
 
     fn write(&self, format: ProofFormat, context: &Context) -> Result<String> {
-        let document = Document {
+        Ok(match format {
+            ProofFormat::Plain => {
+                let mut text = String::new();
+                plain::write(&self.document(context)?, &mut text).expect("a string takes any text");
+                visible::lines(&text).into_owned()
+            }
+            ProofFormat::Html => html::write(&self.document(context)?),
+            ProofFormat::Json => {
+                let text = serde_json::to_string(&self.document(context)?).expect("it is plain data");
+                visible::json(&text).into_owned() + "\n"
+            }
+            ProofFormat::Cpf => self.derivation.cpf(CpfVersion::Three, context)?,
+            ProofFormat::Cpf2 => self.derivation.cpf(CpfVersion::Two, context)?,
+        })
+    }
+
+    fn document(&self, context: &Context) -> Result<Document> {
+        Ok(Document {
             format: "nestrel-proof",
             version: 1,
             verdict: self.verdict(),
@@ -60,18 +82,6 @@ impl Outcome {
             finding: self.finding.clone(),
             remarks: self.remarks.clone(),
             goals: self.derivation.sections(context)?,
-        };
-        Ok(match format {
-            ProofFormat::Plain => {
-                let mut text = String::new();
-                plain::write(&document, &mut text).expect("a string takes any text");
-                visible::lines(&text).into_owned()
-            }
-            ProofFormat::Html => html::write(&document),
-            ProofFormat::Json => {
-                visible::json(&serde_json::to_string(&document).expect("it is plain data")).into_owned()
-                    + "\n"
-            }
         })
     }
 }

@@ -19,7 +19,7 @@ use kernel::{Evidence, Goal, Step};
 use nestrel_base::{Context, Result};
 use nestrel_proof::evidence::Item;
 use nestrel_proof::term::Term;
-use nestrel_proof::{Accepted, Effort, Engine, Halt, Page, Proof, require};
+use nestrel_proof::{Accepted, CpfVersion, Effort, Engine, Halt, Page, Proof, require};
 use nestrel_proof::{Options, Outcome};
 pub(crate) use problem::{Condition, ProblemData};
 pub use problem::{Problem, Property, Strategy, Theory};
@@ -28,6 +28,12 @@ impl Problem {
     /// Proves or disproves the property. When the deadline passes the answer is MAYBE; cancellation is an error.
     pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
         match self.property() {
+            Property::Termination if options.certifiable => nestrel_proof::prove(
+                self.0.clone(),
+                search::certifiable::techniques(&self.0),
+                options,
+                context,
+            ),
             Property::Termination => {
                 nestrel_proof::prove(self.0.clone(), search::techniques(), options, context)
             }
@@ -41,6 +47,7 @@ pub struct Termination;
 
 impl Engine for Termination {
     const NAME: &'static str = "termination";
+    const HAS_CPF: bool = true;
 
     type Problem = ProblemData;
     type Goal = Goal;
@@ -87,5 +94,9 @@ impl Engine for Termination {
 
     fn items(proof: &Proof<Self>) -> Vec<Item> {
         explain::items(proof)
+    }
+
+    fn cpf(proof: &Proof<Self>, version: CpfVersion, context: &Context) -> Result<String> {
+        explain::cpf::write(proof, version, context)
     }
 }

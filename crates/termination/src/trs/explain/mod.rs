@@ -1,5 +1,6 @@
-//! Goals and steps in English, and what a proof has found as data.
+//! Goals and steps in English, what a proof has found as data, and proofs in CPF.
 
+pub(crate) mod cpf;
 pub(crate) mod formulas;
 mod goal;
 pub(crate) mod items;

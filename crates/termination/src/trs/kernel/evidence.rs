@@ -1,15 +1,16 @@
 //! What the kernel works out in checking a step, beyond its subgoals.
 
-use nestrel_proof::term::{Rule, Term};
+use nestrel_proof::term::Term;
 
 use super::nontermination::loops::ReplayedLoop;
 use super::nontermination::recursion::ReplayedRecursion;
 use super::orders::Orientation;
 use super::pairs::size_change::SizeChange;
 use super::pairs::sizes::Ranked;
+use super::pairs::transform::Replacement;
 use super::strings::match_bounds::Automaton;
 use super::strings::tiling::{TileAlphabet, Tiled};
-use super::transformations::labelling::Abbreviation;
+use super::transformations::labelling::Label;
 
 pub enum Evidence {
     /// The goal, the step and the subgoals say it all.
@@ -19,10 +20,11 @@ pub enum Evidence {
     /// The graph of each pair.
     SizeChanges(Vec<SizeChange>),
     Ranked(Ranked),
-    /// The new pairs for each changed one.
-    Replacements(Vec<Vec<Rule>>),
+    /// For each changed pair.
+    Replacements(Vec<Replacement>),
     Orientation(Orientation),
-    Abbreviations(Vec<Abbreviation>),
+    /// By labelled symbol.
+    Labels(Vec<Label>),
     Automaton(Automaton),
     Tiles(TileAlphabet),
     TiledRules(Box<Tiled>),

@@ -1,5 +1,6 @@
 //! The untrusted part of the termination prover: it comes up with steps.
 
+pub(crate) mod certifiable;
 mod nontermination;
 mod orders;
 mod pairs;
@@ -17,17 +18,28 @@ use super::{ProblemData, Strategy, Termination};
 
 type Technique = nestrel_proof::Technique<Termination>;
 type Proposal = nestrel_proof::Proposal<Termination>;
-type Search<G> = fn(&G, &Effort) -> Attempt<Proposal>;
+
+/// Which steps a search may propose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    All,
+    /// Those that CPF has.
+    Certifiable,
+}
 
 /// Of attempts that cost the same, the earlier technique runs first.
 pub(crate) fn techniques() -> Vec<Technique> {
+    techniques_in(Scope::All)
+}
+
+fn techniques_in(scope: Scope) -> Vec<Technique> {
     let families = [
         vec![Technique::proof("entry", 1, 1.0, enter)],
-        transformations::techniques(),
-        pairs::techniques(),
-        strings::techniques(),
-        orders::techniques(),
-        nontermination::techniques(),
+        transformations::techniques(scope),
+        pairs::techniques(scope),
+        strings::techniques(scope),
+        orders::techniques(scope),
+        nontermination::techniques(scope),
         variants::techniques(),
     ];
     families.into_iter().flatten().collect()
@@ -49,14 +61,24 @@ fn is_restricted(problem: &ProblemData) -> bool {
 }
 
 /// A search on systems whose rules are proper.
-fn on_terms(name: &str, first_budget: u64, weight: f64, search: Search<System>) -> Technique {
+fn on_terms(
+    name: &str,
+    first_budget: u64,
+    weight: f64,
+    search: impl Fn(&System, &Effort) -> Attempt<Proposal> + Send + Sync + 'static,
+) -> Technique {
     Technique::proof(name, first_budget, weight, move |goal, effort| match goal {
         Goal::Terms(system) if system.rules.iter().all(Rule::is_proper) => search(system, effort),
         _ => Ok(None),
     })
 }
 
-fn on_pairs(name: &str, first_budget: u64, weight: f64, search: Search<PairProblem>) -> Technique {
+fn on_pairs(
+    name: &str,
+    first_budget: u64,
+    weight: f64,
+    search: impl Fn(&PairProblem, &Effort) -> Attempt<Proposal> + Send + Sync + 'static,
+) -> Technique {
     Technique::proof(name, first_budget, weight, move |goal, effort| match goal {
         Goal::Pairs(problem) => search(problem, effort),
         _ => Ok(None),

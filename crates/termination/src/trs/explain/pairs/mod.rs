@@ -2,14 +2,13 @@
 
 mod sizes;
 
-use nestrel_proof::term::Rule;
 use nestrel_proof::{Block, Page};
 
 use crate::trs::kernel::pairs::Step;
 use crate::trs::kernel::pairs::graph::Group;
 use crate::trs::kernel::pairs::size_change::SizeChange;
 use crate::trs::kernel::pairs::subterm::{Projection, project};
-use crate::trs::kernel::pairs::transform::{Change, Changes};
+use crate::trs::kernel::pairs::transform::{Change, Changes, Replacement};
 use crate::trs::kernel::{Evidence, Goal, PairProblem};
 
 const ARTS_GIESL: &str = "Arts, Giesl: Termination of Term Rewriting Using Dependency Pairs, 2000";
@@ -150,10 +149,10 @@ fn size_change(problem: &PairProblem, graphs: &[SizeChange], page: &mut Page) {
     );
 }
 
-fn transform(problem: &PairProblem, changes: &Changes, replacements: &[Vec<Rule>], page: &mut Page) {
+fn transform(problem: &PairProblem, changes: &Changes, replacements: &[Replacement], page: &mut Page) {
     page.criterion("Transforming pairs", MECHANIZING);
     let signature = &problem.signature;
-    for ((&index, change), replacements) in changes.iter().zip(replacements) {
+    for ((&index, change), Replacement { pairs: replacements, .. }) in changes.iter().zip(replacements) {
         let pair = &problem.pairs[index];
         let part =
             |position: &[usize]| pair.rhs.at(position).map(|part| signature.show(part)).unwrap_or_default();

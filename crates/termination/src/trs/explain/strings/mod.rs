@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use nestrel_proof::Page;
 use nestrel_proof::term::{Signature, Symbol};
 
-use crate::trs::kernel::strings::tiling::TileAlphabet;
+use crate::trs::kernel::strings::tiling::{TileAlphabet, Tiled};
 use crate::trs::kernel::strings::{Step, StringRule, StringSystem, Tiling, Weights};
 use crate::trs::kernel::{Evidence, Goal};
 
@@ -101,16 +101,14 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, subgoals: &
         }
         (Goal::Strings(system), Step::TiledWeights(tiling, rounds), Evidence::TiledRules(tiled)) => {
             tiles(system, tiling, &tiled.alphabet, page);
-            if tiled.system.rules.is_empty() {
-                page.paragraph("There are no tiled rules.");
-            }
-            page.lines("The tiled rules:", all_rules(&tiled.system));
-            for weights in rounds {
-                let introduction =
-                    "No tiled rule that is left gains weight by these, and those that lose some are removed:";
-                page.lines(introduction, weighted(&tiled.system.signature, weights));
-            }
-            page.lines("These rules have no tiled copy left, and are removed:", removed(system, subgoals));
+            tiled_weights(system, tiled, rounds, subgoals, page);
+        }
+        (Goal::Strings(system), Step::FullTile(_), Evidence::TiledRules(tiled)) => {
+            all_tiles(system, &tiled.alphabet, page)
+        }
+        (Goal::Strings(system), Step::FullTiledWeights(_, weights), Evidence::TiledRules(tiled)) => {
+            all_tiles(system, &tiled.alphabet, page);
+            tiled_weights(system, tiled, std::slice::from_ref(weights), subgoals, page);
         }
         _ => unreachable!("the kernel gives each step its sort of evidence"),
     }
@@ -132,6 +130,39 @@ fn tiles(system: &StringSystem, tiling: &Tiling, alphabet: &TileAlphabet, page: 
         tiling.width,
         if tiling.forward_closures { "forward" } else { "overlap" }
     ));
+    abbreviations(system, alphabet, page);
+}
+
+fn all_tiles(system: &StringSystem, alphabet: &TileAlphabet, page: &mut Page) {
+    page.criterion("Full tiling", "Zantema: Termination of Term Rewriting by Semantic Labelling, 1995");
+    page.paragraph(format!(
+        "A string is padded and replaced by its factors of length {}. Each rule is copied for every left and right \
+         context that is one letter shorter.",
+        alphabet.width
+    ));
+    abbreviations(system, alphabet, page);
+}
+
+fn tiled_weights(
+    system: &StringSystem,
+    tiled: &Tiled,
+    rounds: &[Weights],
+    subgoals: &[&Goal],
+    page: &mut Page,
+) {
+    if tiled.system.rules.is_empty() {
+        page.paragraph("There are no tiled rules.");
+    }
+    page.lines("The tiled rules:", all_rules(&tiled.system));
+    for weights in rounds {
+        let introduction =
+            "No tiled rule that is left gains weight by these, and those that lose some are removed:";
+        page.lines(introduction, weighted(&tiled.system.signature, weights));
+    }
+    page.lines("These rules have no tiled copy left, and are removed:", removed(system, subgoals));
+}
+
+fn abbreviations(system: &StringSystem, alphabet: &TileAlphabet, page: &mut Page) {
     let meaning = |(name, factor): (String, Option<String>)| Some(format!("{name} = {}", factor?));
     page.lines("Long names are abbreviated:", alphabet.names(&system.signature).filter_map(meaning));
 }

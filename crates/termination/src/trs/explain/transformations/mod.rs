@@ -4,7 +4,7 @@ use nestrel_proof::Page;
 
 use crate::trs::kernel::transformations::Step;
 use crate::trs::kernel::transformations::decoding::Roles;
-use crate::trs::kernel::transformations::labelling::Abbreviation;
+use crate::trs::kernel::transformations::labelling::Label;
 use crate::trs::kernel::{Evidence, Goal};
 
 pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut Page) {
@@ -39,14 +39,19 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
                 "Each rule that may change its root is put directly under every symbol. Then each symbol is labelled \
                  with the roots of its arguments, for every choice of roots for the variables.",
 );
-            let Evidence::Abbreviations(abbreviations) = evidence else {
+            let Evidence::Labels(labels) = evidence else {
                 unreachable!("the kernel gives each step its sort of evidence")
             };
-            let meaning = |Abbreviation { name, symbol, label }: &Abbreviation| {
-                let roots: Vec<_> = label.iter().map(|&root| system.signature.name(root)).collect();
-                format!("{name} = {}[{}]", system.signature.name(*symbol), roots.join(","))
+            let meaning = |Label { symbol, roots, abbreviation }: &Label| {
+                let name = abbreviation.as_ref()?;
+                let roots: Vec<_> = roots.iter().map(|&root| system.signature.name(root)).collect();
+                Some(format!("{name} = {}[{}]", system.signature.name(*symbol), roots.join(",")))
             };
-            page.lines("Long names are abbreviated:", abbreviations.iter().map(meaning));
+            page.lines("Long names are abbreviated:", labels.iter().filter_map(meaning));
+        }
+        Step::ForgetStrategy => {
+            page.title = "Without the strategy".into();
+            page.paragraph("It is enough to prove that the rules terminate wherever they are applied.");
         }
     }
 }

@@ -16,6 +16,13 @@ pub(crate) const MAX_CONTEXTS: usize = 256;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Exponent(pub(crate) [u8; 1 + PARAMETERS]);
 
+impl Exponent {
+    /// The parameter at this place, by itself.
+    pub(crate) fn parameter(place: usize) -> Self {
+        Self(std::array::from_fn(|other| u8::from(other == place)))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Powers<'a> {
     pub(crate) signature: &'a Signature,

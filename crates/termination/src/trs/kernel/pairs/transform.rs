@@ -35,12 +35,19 @@ pub enum Change {
     InstantiateForwards,
 }
 
+/// What has become of a changed pair.
+pub struct Replacement {
+    pub(crate) pairs: Vec<Rule>,
+    /// The rules that the change has taken into account, if those are the usable ones of an innermost chain.
+    pub(crate) is_usable: Option<Vec<bool>>,
+}
+
 /// Gives the replacements of each changed pair too.
 pub(crate) fn apply(
     problem: &PairProblem,
     changes: &Changes,
     effort: &Effort,
-) -> Result<(PairProblem, Vec<Vec<Rule>>), Halt> {
+) -> Result<(PairProblem, Vec<Replacement>), Halt> {
     require!(changes.keys().all(|&pair| pair < problem.pairs.len()), "a changed pair does not exist");
     let mut transformer = Transformer::new(problem, effort)?;
     let (mut pairs, mut all_replacements, mut new_size) = (Vec::new(), Vec::new(), 0);
@@ -51,7 +58,8 @@ pub(crate) fn apply(
                 new_size += replacements.iter().map(Rule::size).sum::<usize>();
                 require_room!(new_size <= MAX_NEW_SIZE, "the new pairs are too large");
                 pairs.extend_from_slice(&replacements);
-                all_replacements.push(replacements);
+                let is_usable = transformer.usable_rules(pair, change)?;
+                all_replacements.push(Replacement { pairs: replacements, is_usable });
             }
             None => pairs.push(pair.clone()),
         }
@@ -86,6 +94,16 @@ impl<'a> Transformer<'a> {
             Change::InstantiateForwards => self.instantiate_forwards(pair, &mut new),
         }?;
         Ok(new.finish())
+    }
+
+    fn usable_rules(&self, pair: &Rule, change: &Change) -> Result<Option<Vec<bool>>, Halt> {
+        let rewritten = match change {
+            Change::Rewrite { position, .. } => pair.rhs.at(position),
+            Change::InstantiateForwards if self.problem.is_innermost => Some(&pair.rhs),
+            _ => None,
+        };
+        let call = rewritten.map(|rhs| Rule { rhs: rhs.clone(), ..pair.clone() });
+        call.map(|call| self.graph.rewriting.usable_rules(&[call])).transpose()
     }
 
     /// The subterm must be rewritten before any next pair fits, and no step above it can come first. That first

@@ -44,6 +44,8 @@ pub struct Automaton {
     pub(crate) links: Vec<(u32, u32)>,
     /// False if the construction has stopped because every rule reaches the top.
     pub(crate) is_closed: bool,
+    /// Whether no rule reaches the top, not even a weak one.
+    pub(crate) bounds_all: bool,
 }
 
 pub(crate) struct Completed {
@@ -63,6 +65,7 @@ impl Completed {
             letters: self.states.iter().map(|state| state.letter).collect(),
             links: links.collect(),
             is_closed: self.reaches_top.contains(&false),
+            bounds_all: !self.reaches_top.contains(&true),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Steps on string rewrite systems. Matrices are an [order](super::orders) like any other.
 
+pub(crate) mod full_tiling;
 pub(crate) mod match_bounds;
 mod system;
 #[cfg(test)]
@@ -31,6 +32,10 @@ pub enum Step {
     Tile(Tiling),
     /// Tiles, removes tiled rules by each of the weights in turn, and keeps the rules that still have a tiled copy.
     TiledWeights(Tiling, Vec<Weights>),
+    /// [`Tile`](Self::Tile) with all tiles of this width.
+    FullTile(usize),
+    /// [`TiledWeights`](Self::TiledWeights) with all tiles of this width, and one round.
+    FullTiledWeights(usize, Weights),
 }
 
 impl From<Step> for super::Step {
@@ -70,6 +75,15 @@ pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Reducti
         Step::TiledWeights(tiling, rounds) => {
             let tiled = tiling::tile(system, tiling, effort)?;
             (tiled.untile(system, rounds, effort)?, Evidence::TiledRules(Box::new(tiled)))
+        }
+        Step::FullTile(width) => {
+            let tiled = full_tiling::tile(system, *width, effort)?;
+            (tiled.system.clone(), Evidence::TiledRules(Box::new(tiled)))
+        }
+        Step::FullTiledWeights(width, weights) => {
+            let tiled = full_tiling::tile(system, *width, effort)?;
+            let rest = tiled.untile(system, std::slice::from_ref(weights), effort)?;
+            (rest, Evidence::TiledRules(Box::new(tiled)))
         }
     };
     Ok((vec![Goal::Strings(rest)], evidence))

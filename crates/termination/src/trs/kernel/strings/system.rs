@@ -41,6 +41,10 @@ impl StringRule {
         (end == other_end).then_some(Self { lhs, rhs, is_weak: rule.is_weak })
     }
 
+    pub(crate) fn to_terms(&self) -> Rule {
+        Rule { lhs: StringSystem::term(&self.lhs), rhs: StringSystem::term(&self.rhs), is_weak: self.is_weak }
+    }
+
     pub(crate) fn reversed(&self) -> Self {
         let mirrored = |word: &[Symbol]| word.iter().rev().copied().collect();
         Self { lhs: mirrored(&self.lhs), rhs: mirrored(&self.rhs), is_weak: self.is_weak }
@@ -81,12 +85,7 @@ impl StringSystem {
     pub(crate) fn to_terms(&self) -> Result<System, Halt> {
         let fits = |rule: &StringRule| rule.lhs.len().max(rule.rhs.len()) < Term::MAX_DEPTH;
         require_room!(self.rules.iter().all(fits), "a string is too long for a term");
-        let rule = |rule: &StringRule| Rule {
-            lhs: Self::term(&rule.lhs),
-            rhs: Self::term(&rule.rhs),
-            is_weak: rule.is_weak,
-        };
-        Ok(System::full(self.signature.clone(), self.rules.iter().map(rule).collect()))
+        Ok(System::full(self.signature.clone(), self.rules.iter().map(StringRule::to_terms).collect()))
     }
 
     pub(crate) fn term(word: &[Symbol]) -> Term {

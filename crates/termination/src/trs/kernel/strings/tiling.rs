@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{StringRule, StringSystem, Weights, require_forward_closures};
 
-const MAX_WIDTH: usize = 32;
-const MAX_TILES: usize = 100_000;
-const MAX_SIZE: usize = 4 << 20;
+pub(super) const MAX_WIDTH: usize = 32;
+pub(super) const MAX_TILES: usize = 100_000;
+pub(super) const MAX_SIZE: usize = 4 << 20;
 const MAX_NAME_BYTES: usize = 60;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -38,13 +38,23 @@ pub struct Tiled {
 
 /// The factor that each tile stands for.
 pub struct TileAlphabet {
-    letters: Vec<Symbol>,
-    width: usize,
+    pub(crate) letters: Vec<Symbol>,
+    pub(crate) width: usize,
     /// By tile.
-    codes: Vec<Code>,
+    pub(super) codes: Vec<Code>,
 }
 
 impl TileAlphabet {
+    /// With a unary symbol for each tile.
+    pub(super) fn signature(&self, original: &Signature, effort: &Effort) -> Result<Arc<Signature>, Halt> {
+        let mut signature = Signature::default();
+        for (name, _) in self.names(original) {
+            effort.spend(2 + self.width)?;
+            signature.add(&name, 1);
+        }
+        Ok(Arc::new(signature))
+    }
+
     /// The name of each tile, and its factor spelled out if that is too long for a name.
     pub(crate) fn names(&self, original: &Signature) -> impl Iterator<Item = (String, Option<String>)> {
         let names: Vec<_> =
@@ -65,7 +75,7 @@ impl TileAlphabet {
 }
 
 /// A string of letters and markers, as digits. A *context* is one shorter than a tile.
-type Code = u64;
+pub(super) type Code = u64;
 /// A left context of a word, with the right contexts that can then follow.
 type Surroundings = (Code, Vec<Vec<Code>>);
 
@@ -119,12 +129,8 @@ pub(crate) fn tile(system: &StringSystem, tiling: &Tiling, effort: &Effort) -> R
         }
     }
     let alphabet = TileAlphabet { letters, width: tiling.width, codes: sorted };
-    let mut signature = Signature::default();
-    for (name, _) in alphabet.names(&system.signature) {
-        effort.spend(2 + tiling.width)?;
-        signature.add(&name, 1);
-    }
-    Ok(Tiled { system: StringSystem { signature: Arc::new(signature), rules: tiled }, origins, alphabet })
+    let signature = alphabet.signature(&system.signature, effort)?;
+    Ok(Tiled { system: StringSystem { signature, rules: tiled }, origins, alphabet })
 }
 
 impl Tiled {

@@ -18,14 +18,15 @@ const MAX_SIZE: usize = 1 << 20;
 /// Names would double with each round of labelling.
 const MAX_NAME_BYTES: usize = 200;
 
-/// A labelled symbol whose name is too long to spell out its label.
-pub struct Abbreviation {
-    pub(crate) name: String,
+/// What a labelled symbol is made of.
+pub struct Label {
     pub(crate) symbol: Symbol,
-    pub(crate) label: Vec<Symbol>,
+    pub(crate) roots: Vec<Symbol>,
+    /// Its name, if that is too long to spell out the label.
+    pub(crate) abbreviation: Option<String>,
 }
 
-pub(crate) fn label(system: &System, effort: &Effort) -> Result<(System, Vec<Abbreviation>), Halt> {
+pub(crate) fn label(system: &System, effort: &Effort) -> Result<(System, Vec<Label>), Halt> {
     // A new variable could bring in a symbol that has no labelled rules.
     let invents = |rule: &Rule| rule.variable_counts().iter().any(|&[left, right]| left == 0 && right > 0);
     require!(!system.rules.iter().any(invents), "a rule has a new variable on the right");
@@ -44,7 +45,7 @@ pub(crate) fn label(system: &System, effort: &Effort) -> Result<(System, Vec<Abb
         old: &system.signature,
         new: Signature::default(),
         known: HashMap::default(),
-        abbreviations: Vec::new(),
+        meanings: Vec::new(),
     };
     let (mut rules, mut size) = (Vec::new(), 0usize);
     for rule in &system.rules {
@@ -65,7 +66,7 @@ pub(crate) fn label(system: &System, effort: &Effort) -> Result<(System, Vec<Abb
             }
         }
     }
-    Ok((System::full(Arc::new(labels.new), rules), labels.abbreviations))
+    Ok((System::full(Arc::new(labels.new), rules), labels.meanings))
 }
 
 fn in_context(rule: &Rule, symbol: Symbol, arity: usize, hole: usize) -> Rule {
@@ -80,7 +81,7 @@ struct Labels<'a> {
     old: &'a Signature,
     new: Signature,
     known: HashMap<(Symbol, Vec<Symbol>), Symbol>,
-    abbreviations: Vec<Abbreviation>,
+    meanings: Vec<Label>,
 }
 
 impl Labels<'_> {
@@ -94,19 +95,14 @@ impl Labels<'_> {
         let labelled = *self.known.entry(key).or_insert_with_key(|(_, roots)| {
             let (name, label) = (self.old.name(symbol), roots.iter().map(|&root| self.old.name(root)));
             let label = label.collect::<Vec<_>>().join(",");
-            let name = match roots.len() {
-                0 => name.into(),
-                _ if name.len() + label.len() > MAX_NAME_BYTES => {
-                    let name = format!("[labelled{}]", self.new.len());
-                    self.abbreviations.push(Abbreviation {
-                        name: name.clone(),
-                        symbol,
-                        label: roots.clone(),
-                    });
-                    name
-                }
-                _ => format!("{name}[{label}]"),
+            let is_long = !roots.is_empty() && name.len() + label.len() > MAX_NAME_BYTES;
+            let abbreviation = is_long.then(|| format!("[labelled{}]", self.new.len()));
+            let name = match &abbreviation {
+                Some(short) => short.clone(),
+                None if roots.is_empty() => name.into(),
+                None => format!("{name}[{label}]"),
             };
+            self.meanings.push(Label { symbol, roots: roots.clone(), abbreviation });
             self.new.add(&name, roots.len())
         });
         let arguments: Vec<_> =

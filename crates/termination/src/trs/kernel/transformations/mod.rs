@@ -10,7 +10,7 @@ use nestrel_proof::term::Symbol;
 use nestrel_proof::{Effort, Halt};
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Goal, Reduction};
+use super::{Evidence, Goal, Reduction, System};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -19,6 +19,8 @@ pub enum Step {
     Uncurry(Symbol),
     Decode(decoding::Roles),
     RootLabel,
+    /// Allows every step. That only adds sequences.
+    ForgetStrategy,
 }
 
 impl From<Step> for super::Step {
@@ -33,8 +35,11 @@ pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Reducti
         Step::Uncurry(application) => (uncurrying::uncurry(system, *application, effort)?, Evidence::None),
         Step::Decode(roles) => (decoding::decode(system, roles, effort)?, Evidence::None),
         Step::RootLabel => {
-            let (labelled, abbreviations) = labelling::label(system, effort)?;
-            (labelled, Evidence::Abbreviations(abbreviations))
+            let (labelled, labels) = labelling::label(system, effort)?;
+            (labelled, Evidence::Labels(labels))
+        }
+        Step::ForgetStrategy => {
+            (System::full(system.signature.clone(), system.rules.clone()), Evidence::None)
         }
     };
     Ok((vec![Goal::Terms(transformed)], evidence))

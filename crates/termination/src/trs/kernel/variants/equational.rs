@@ -117,7 +117,7 @@ impl Equational {
         }))
     }
 
-    fn extensions(&self, rule: &Rule) -> Vec<Rule> {
+    pub(crate) fn extensions(&self, rule: &Rule) -> Vec<Rule> {
         let Some((&root, theory)) = rule.lhs.symbol().and_then(|root| self.theories.get_key_value(&root))
         else {
             return Vec::new();

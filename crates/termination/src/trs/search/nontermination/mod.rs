@@ -16,13 +16,13 @@ use nestrel_proof::{Attempt, Effort};
 use unfolding::Mode;
 use words::Words;
 
-use super::{Technique, is_restricted};
+use super::{Scope, Technique, is_restricted};
 use crate::trs::kernel::nontermination::{Loop, Rewrite, Step, is_in_reach, with_equations};
 use crate::trs::kernel::{self, Goal, entry};
 use crate::trs::{ProblemData, Strategy};
 
-pub(super) fn techniques() -> Vec<Technique> {
-    let mut techniques = vec![disproof("loops-improper", 1000, 0.001, improper_rule)];
+pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
+    let mut techniques = vec![disproof("loops-improper", 1000, 0.001, scope, improper_rule)];
     let modes = [
         ("needed", Mode::Needed, 1.0),
         ("forward", Mode::Forward, 3.0),
@@ -30,10 +30,16 @@ pub(super) fn techniques() -> Vec<Technique> {
         ("variables", Mode::Variables, 5.0),
     ];
     for (name, mode, weight) in modes {
-        techniques.push(disproof(&format!("loops-{name}"), 10_000, weight, move |goal, problem, effort| {
-            let Some(focus) = Focus::of_terms(goal, problem, effort)? else { return Ok(None) };
-            Ok(unfolding::find_loop(&focus, mode, effort)?.map(Step::Loop))
-        }));
+        techniques.push(disproof(
+            &format!("loops-{name}"),
+            10_000,
+            weight,
+            scope,
+            move |goal, problem, effort| {
+                let Some(focus) = Focus::of_terms(goal, problem, effort)? else { return Ok(None) };
+                Ok(unfolding::find_loop(&focus, mode, effort)?.map(Step::Loop))
+            },
+        ));
     }
     for (name, weight, erases_on_demand, first_weight) in [
         ("closures", 0.15, false, 2),
@@ -46,14 +52,14 @@ pub(super) fn techniques() -> Vec<Technique> {
         }));
     }
     techniques.extend(on_words("pumping", 1.0, pumping::find_loop));
-    techniques.push(disproof("patterns", 30_000, 2.0, |goal, problem, effort| {
+    techniques.push(disproof("patterns", 30_000, 2.0, scope, move |goal, problem, effort| {
         let focus = Focus::of_terms(goal, problem, effort)?
             .filter(|_| problem.strategy == Strategy::Full && problem.frozen.is_empty());
         let Some(focus) = focus else { return Ok(None) };
-        Ok(patterns::find(&focus.with_all_rules(effort)?, effort)?.map(Step::Pattern))
+        Ok(patterns::find(&focus.with_all_rules(effort)?, scope, effort)?.map(Step::Pattern))
     }));
     techniques.push(Technique::disproof("loops-explore", 20_000, 1.0, explore));
-    techniques.push(disproof("loops-modulo", 10_000, 4.0, loop_modulo));
+    techniques.push(disproof("loops-modulo", 10_000, 4.0, scope, loop_modulo));
     techniques
 }
 
@@ -64,11 +70,17 @@ fn on_words(
     search: impl Fn(&Words, &ProblemData, &Effort) -> Attempt<Loop> + Copy + Send + Sync + 'static,
 ) -> [Technique; 2] {
     [("plain", false), ("reversed", true)].map(|(direction, is_reversed)| {
-        disproof(&format!("loops-{name}/{direction}"), 10_000, weight, move |goal, problem, effort| {
-            let Goal::Strings(system) = goal else { return Ok(None) };
-            let Some(words) = Words::new(system, problem, is_reversed, effort)? else { return Ok(None) };
-            Ok(search(&words, problem, effort)?.map(Step::Loop))
-        })
+        disproof(
+            &format!("loops-{name}/{direction}"),
+            10_000,
+            weight,
+            Scope::All,
+            move |goal, problem, effort| {
+                let Goal::Strings(system) = goal else { return Ok(None) };
+                let Some(words) = Words::new(system, problem, is_reversed, effort)? else { return Ok(None) };
+                Ok(search(&words, problem, effort)?.map(Step::Loop))
+            },
+        )
     })
 }
 
@@ -93,10 +105,13 @@ fn disproof(
     name: &str,
     first_budget: u64,
     weight: f64,
+    scope: Scope,
     search: impl Fn(&Goal, &ProblemData, &Effort) -> Attempt<Step> + Send + Sync + 'static,
 ) -> Technique {
     Technique::disproof(name, first_budget, weight, move |goal, problem, effort| {
-        let is_entered = matches!(goal, Goal::Input(_)) && entry::obstacle(problem).is_none();
+        // CPF has no proof of outermost termination, so no step leads from such a problem to another goal.
+        let stays = scope == Scope::Certifiable && problem.strategy == Strategy::Outermost;
+        let is_entered = matches!(goal, Goal::Input(_)) && entry::obstacle(problem).is_none() && !stays;
         if is_entered || !is_in_reach(problem) {
             return Ok(None);
         }

@@ -11,20 +11,21 @@ use std::ops::RangeInclusive;
 
 use maxima::Combination;
 use nestrel_proof::term::{Rule, Term};
-use nestrel_proof::{Attempt, Effort};
+use nestrel_proof::{Attempt, Effort, Halt};
 use task::Task;
 
-use super::{Proposal, Technique};
-use crate::trs::kernel::Goal;
-use crate::trs::kernel::orders::Step;
+use super::{Proposal, Scope, Technique};
+use crate::trs::explain::cpf;
 use crate::trs::kernel::orders::matrices::Semiring;
+use crate::trs::kernel::orders::{self, Step};
+use crate::trs::kernel::{Evidence, Goal};
 
 #[derive(Clone)]
 enum Family {
     Matrices(matrices::Template),
     Maxima(maxima::Template),
     Products,
-    Path(Option<maxima::Template>),
+    Path(Option<maxima::Template>, Scope),
 }
 
 /// What an order is to remove. Strings reward other orders than terms do.
@@ -43,7 +44,7 @@ enum Target {
 /// The weight of a family on each target that it is tried on.
 type Weights = &'static [(Target, f64)];
 
-pub(super) fn techniques() -> Vec<Technique> {
+pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     use Combination::{Either, Guessed, Maximum, Sum, Total};
     use Target::*;
     let natural = |dimension, factor, constant, limit| {
@@ -54,7 +55,7 @@ pub(super) fn techniques() -> Vec<Technique> {
     let template = |combination, constants, limit| maxima::Template { combination, constants, limit };
     let maxima = |combination, constants, limit| Family::Maxima(template(combination, constants, limit));
     let weighted =
-        |combination, constant, limit| Family::Path(Some(template(combination, 0..=constant, limit)));
+        |combination, constant, limit| Family::Path(Some(template(combination, 0..=constant, limit)), scope);
     #[rustfmt::skip]
     let table: &[(&str, Family, Weights)] = &[
         ("sum", natural(1, 1, 1, 4), &[(Rules, 0.05), (RestrictedRules, 0.05), (Pairs, 0.1), (PairsAndRules, 0.5), (StringRules, 0.2), (RelativeStringRules, 0.2), (StringPairs, 0.2)]),
@@ -68,7 +69,7 @@ pub(super) fn techniques() -> Vec<Technique> {
         ("negative-max", maxima(Maximum, -2..=3, 7), &[(Pairs, 1.5)]),
         ("negative-either", maxima(Either, -1..=2, 5), &[(Pairs, 4.0)]),
         ("products", Family::Products, &[(Rules, 8.0), (RestrictedRules, 4.0), (Pairs, 2.5)]),
-        ("lpo", Family::Path(None), &[(Rules, 2.0), (RestrictedRules, 1.0), (Pairs, 2.0), (StringRules, 16.0), (RelativeStringRules, 8.0)]),
+        ("lpo", Family::Path(None, scope), &[(Rules, 2.0), (RestrictedRules, 1.0), (Pairs, 2.0), (StringRules, 16.0), (RelativeStringRules, 8.0)]),
         ("kbo", weighted(Total, 3, 12), &[(Rules, 8.0), (RestrictedRules, 2.0), (StringRules, 16.0), (RelativeStringRules, 8.0)]),
         ("wpo-sum", weighted(Sum, 2, 6), &[(Pairs, 6.0)]),
         ("wpo-max", weighted(Maximum, 3, 7), &[(RestrictedRules, 8.0), (Pairs, 4.0)]),
@@ -89,7 +90,9 @@ pub(super) fn techniques() -> Vec<Technique> {
         for &(target, weight) in *targets {
             let family = family.clone();
             let search = move |goal: &Goal, effort: &Effort| {
-                Ok(target.search(&family, goal, effort)?.map(Proposal::simplify))
+                let Some(order) = target.search(&family, goal, effort)? else { return Ok(None) };
+                Ok((scope == Scope::All || is_certifiable(goal, &order, effort)?)
+                    .then(|| Proposal::simplify(order)))
             };
             techniques.push(Technique::proof(
                 format!("orders-{name}/{}", target.name()),
@@ -100,6 +103,16 @@ pub(super) fn techniques() -> Vec<Technique> {
         }
     }
     techniques
+}
+
+fn is_certifiable(goal: &Goal, order: &Step, effort: &Effort) -> Result<bool, Halt> {
+    if !matches!(order, Step::Polynomials(order) if cpf::orders::has_negative(order)) {
+        return Ok(true);
+    }
+    let (_, evidence) = orders::apply(goal, order, effort)?;
+    Ok(
+        matches!(evidence, Evidence::Orientation(found) if cpf::orders::obstacle(goal, order, &found).is_none()),
+    )
 }
 
 fn matrices(
@@ -166,7 +179,7 @@ impl Family {
             Self::Matrices(template) => task.solve(|sat| template.encode(task, sat)),
             Self::Maxima(template) => task.solve(|sat| template.encode(task, sat).map(Some)),
             Self::Products => task.solve(|sat| products::encode(task, sat)),
-            Self::Path(weights) => task.solve(|sat| path::encode(weights.as_ref(), task, sat)),
+            Self::Path(weights, scope) => task.solve(|sat| path::encode(weights.as_ref(), *scope, task, sat)),
         }
     }
 }

@@ -9,11 +9,11 @@ mod transform;
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 use sizes::Norm;
 
-use super::{Proposal, Technique, on_pairs, on_terms};
+use super::{Proposal, Scope, Technique, on_pairs, on_terms};
 use crate::trs::kernel::pairs::{Rewriting, Step, innermost, size_change};
 use crate::trs::kernel::{PairProblem, System};
 
-pub(super) fn techniques() -> Vec<Technique> {
+pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     vec![
         on_terms("pairs-dependency", 10_000, 0.5, dependency_pairs),
         on_terms("pairs-restricted", 10_000, 1.0, restricted_pairs),
@@ -22,7 +22,13 @@ pub(super) fn techniques() -> Vec<Technique> {
         on_pairs("pairs-subterm", 30_000, 0.01, subterm::project),
         on_pairs("pairs-usable", 30_000, 0.02, drop_unusable_rules),
         on_pairs("pairs-isolated", 30_000, 0.2, isolated::drop_rules),
-        on_pairs("pairs-size-change", 10_000, 0.3, check_size_change),
+        on_pairs("pairs-size-change", 10_000, 0.3, move |problem, effort| {
+            if scope == Scope::Certifiable && problem.has_axioms() {
+                Ok(None)
+            } else {
+                check_size_change(problem, effort)
+            }
+        }),
         on_pairs("pairs-sizes/spine", 200_000, 0.25, |problem, effort| {
             rank(problem, Norm::Spine, false, effort)
         }),
@@ -32,8 +38,14 @@ pub(super) fn techniques() -> Vec<Technique> {
         on_pairs("pairs-sizes/opened", 200_000, 2.0, |problem, effort| {
             rank(problem, Norm::Spine, true, effort)
         }),
-        on_pairs("pairs-sharpen", 30_000, 2.0, transform::sharpen).with_backoff(),
-        on_pairs("pairs-unfold", 30_000, 4.0, transform::unfold).with_backoff(),
+        on_pairs("pairs-sharpen", 30_000, 2.0, move |problem, effort| {
+            transform::sharpen(problem, scope, effort)
+        })
+        .with_backoff(),
+        on_pairs("pairs-unfold", 30_000, 4.0, move |problem, effort| {
+            transform::unfold(problem, scope, effort)
+        })
+        .with_backoff(),
     ]
 }
 

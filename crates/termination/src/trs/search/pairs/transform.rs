@@ -4,24 +4,25 @@ use nestrel_proof::term::{Rule, Substitution, Term};
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 
 use super::graph::groups;
+use crate::trs::explain::cpf;
 use crate::trs::kernel::PairProblem;
 use crate::trs::kernel::pairs::graph::Group;
 use crate::trs::kernel::pairs::transform::{self, Change, Changes, Transformer};
 use crate::trs::kernel::pairs::{Step, TermIndex};
-use crate::trs::search::Proposal;
+use crate::trs::search::{Proposal, Scope};
 
 const MAX_PAIR_SIZE: usize = 300;
 const MAX_PAIRS: usize = 300;
 
 /// The changes that leave one pair for one.
-pub(super) fn sharpen(problem: &PairProblem, effort: &Effort) -> Attempt<Proposal> {
-    let changes = choose(problem, 1, effort)?;
+pub(super) fn sharpen(problem: &PairProblem, scope: Scope, effort: &Effort) -> Attempt<Proposal> {
+    let changes = choose(problem, 1, scope, effort)?;
     Ok((!changes.is_empty()).then(|| Proposal::simplify(Step::Transform(changes)).translating()))
 }
 
 /// The changes that split a pair. They are a gamble if more pairs than before then lie on cycles.
-pub(super) fn unfold(problem: &PairProblem, effort: &Effort) -> Attempt<Proposal> {
-    let changes = choose(problem, MAX_PAIRS / problem.pairs.len(), effort)?;
+pub(super) fn unfold(problem: &PairProblem, scope: Scope, effort: &Effort) -> Attempt<Proposal> {
+    let changes = choose(problem, MAX_PAIRS / problem.pairs.len(), scope, effort)?;
     if changes.is_empty() {
         return Ok(None);
     }
@@ -36,13 +37,16 @@ pub(super) fn unfold(problem: &PairProblem, effort: &Effort) -> Attempt<Proposal
 }
 
 /// For each pair, the change with the fewest replacements, if they are at most `most`.
-fn choose(problem: &PairProblem, most: usize, effort: &Effort) -> Result<Changes, Halt> {
+fn choose(problem: &PairProblem, most: usize, scope: Scope, effort: &Effort) -> Result<Changes, Halt> {
     let (mut transformer, mut changes) = (Transformer::new(problem, effort)?, Changes::new());
     let left_sides = TermIndex::new(problem.rules.iter().map(|rule| &rule.lhs));
     for (index, pair) in problem.pairs.iter().enumerate().filter(|(_, pair)| pair.size() <= MAX_PAIR_SIZE) {
         let mut fewest = most + 1;
         effort.spend(4 * pair.size())?;
         for change in candidates(problem, pair, &left_sides) {
+            if scope == Scope::Certifiable && cpf::pairs::obstacle(problem, index, &change).is_some() {
+                continue;
+            }
             let Some(replacements) = accepted(transformer.replacements(index, &change))? else { continue };
             let is_progress = replacements.iter().all(|new| new != pair && new.size() <= MAX_PAIR_SIZE);
             if is_progress && replacements.len() < fewest {

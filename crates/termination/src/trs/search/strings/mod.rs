@@ -5,13 +5,15 @@ mod weights;
 use nestrel_proof::term::Symbol;
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 
-use super::{Proposal, Technique};
-use crate::trs::kernel::strings::{MatchBound, Step, StringRule, StringSystem, Tiling, match_bounds, tiling};
+use super::{Proposal, Scope, Technique};
+use crate::trs::kernel::strings::{
+    MatchBound, Step, StringRule, StringSystem, Tiling, full_tiling, match_bounds, tiling,
+};
 use crate::trs::kernel::{self, Goal, pairs};
 
 const MAX_TILED_SIZE: usize = 100_000;
 
-pub(super) fn techniques() -> Vec<Technique> {
+pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     let mut techniques = vec![
         Technique::proof("strings-enter", 10_000, 0.001, from_terms),
         on_strings("strings-weights", 200_000, 0.15, |system, effort| {
@@ -28,27 +30,34 @@ pub(super) fn techniques() -> Vec<Technique> {
         let search = move |system: &StringSystem, _: &Effort| Ok(strip(system, ends));
         techniques.push(on_strings(&format!("strings-strip/{name}"), 100_000, weight, search));
     }
+    if scope == Scope::Certifiable {
+        techniques.extend(full_tilings());
+    }
     for is_reversed in [false, true] {
         let mut add = |name: &str, first_budget, weight, search: Box<Directed>| {
+            // On all strings, a system and its mirror image have the same match-bounds.
+            if scope == Scope::Certifiable && is_reversed && name.contains("bounds") {
+                return;
+            }
             techniques.push(directed(name, first_budget, weight, is_reversed, search));
         };
         add(
             "strings-bounds",
             10_000,
             0.2,
-            Box::new(|system, effort| bound(system, false, &[0, 1, 2, 3], effort)),
+            Box::new(move |system, effort| bound(system, false, &[0, 1, 2, 3], scope, effort)),
         );
         add(
             "strings-exact-bounds-low",
             30_000,
             1.0,
-            Box::new(|system, effort| bound(system, true, &[1, 2, 3, 4], effort)),
+            Box::new(move |system, effort| bound(system, true, &[1, 2, 3, 4], scope, effort)),
         );
         add(
             "strings-exact-bounds",
             30_000,
             1.0,
-            Box::new(|system, effort| bound(system, true, &[40], effort)),
+            Box::new(move |system, effort| bound(system, true, &[40], scope, effort)),
         );
         for (width, weight) in [(2, 0.5), (3, 1.0), (4, 2.0), (5, 4.0), (7, 8.0)] {
             let search =
@@ -56,10 +65,45 @@ pub(super) fn techniques() -> Vec<Technique> {
             add(&format!("strings-tiled-weights-{width}"), 200_000, weight, search);
         }
         add("strings-tile", 100_000, 4.0, Box::new(tile));
-        add("strings-pairs", 10_000, 6.0, Box::new(dependency_pairs));
+        add(
+            "strings-pairs",
+            10_000,
+            6.0,
+            Box::new(move |system, effort| dependency_pairs(system, scope, effort)),
+        );
         add("strings-inverted-pairs", 10_000, 30.0, Box::new(inverted_pairs));
     }
     techniques
+}
+
+/// They stand in for sparse tiling, which is stronger but has no form in CPF. Both directions give the same tiles.
+fn full_tilings() -> Vec<Technique> {
+    let mut techniques = Vec::new();
+    for (width, weight) in [(2, 0.3), (3, 0.6), (4, 1.0), (5, 2.0), (6, 4.0)] {
+        let search = move |system: &StringSystem, effort: &Effort| {
+            let Some(tiled) = fully_tiled(system, width, effort)? else { return Ok(None) };
+            let weights =
+                weights::remove_copies(&tiled, system.rules.len(), effort)?.and_then(|mut all| all.pop());
+            Ok(weights.map(|weights| Proposal::simplify(Step::FullTiledWeights(width, weights))))
+        };
+        techniques.push(on_strings(&format!("strings-full-weights-{width}"), 200_000, weight, search));
+    }
+    for (width, weight, penalty) in [(2, 2.0, 2.0), (3, 4.0, 4.0)] {
+        let search = move |system: &StringSystem, effort: &Effort| {
+            let tiled = fully_tiled(system, width, effort)?;
+            Ok(tiled.map(|_| Proposal::branch(Step::FullTile(width), penalty).translating()))
+        };
+        techniques.push(on_strings(&format!("strings-full-tile-{width}"), 100_000, weight, search));
+    }
+    techniques
+}
+
+fn fully_tiled(system: &StringSystem, width: usize, effort: &Effort) -> Attempt<tiling::Tiled> {
+    if system.letters().len() < 2 || full_tiling::size(system, width).is_none_or(|size| size > MAX_TILED_SIZE)
+    {
+        return Ok(None);
+    }
+    accepted(full_tiling::tile(system, width, effort))
 }
 
 enum Found {
@@ -141,11 +185,20 @@ fn strip(system: &StringSystem, [at_start, at_end]: [bool; 2]) -> Option<Proposa
     helps.then(|| Proposal::branch(Step::Strip(ends), 2.0).translating())
 }
 
-fn bound(system: &StringSystem, is_exact: bool, tops: &[u8], effort: &Effort) -> Attempt<Found> {
+fn bound(
+    system: &StringSystem,
+    is_exact: bool,
+    tops: &[u8],
+    scope: Scope,
+    effort: &Effort,
+) -> Attempt<Found> {
     for &top in tops {
-        let bound = MatchBound { top, forward_closures: system.allows_forward_closures(), is_exact };
+        let forward_closures = scope == Scope::All && system.allows_forward_closures();
+        let bound = MatchBound { top, forward_closures, is_exact };
         let Some(automaton) = accepted(match_bounds::complete(system, &bound, effort))? else { break };
-        if automaton.reaches_top.contains(&false) {
+        // The match-bounds of CPF remove all rules or none.
+        let is_enough = scope == Scope::All || !automaton.reaches_top.contains(&true);
+        if is_enough && automaton.reaches_top.contains(&false) {
             return Ok(Some(Found::Removal(Step::MatchBound(bound))));
         }
     }
@@ -172,20 +225,26 @@ fn tile(system: &StringSystem, effort: &Effort) -> Attempt<Found> {
     Ok(tiled(system, 2, effort)?.map(|(tiling, _)| Found::Branch(vec![Step::Tile(tiling).into()], 2.0)))
 }
 
-fn dependency_pairs(system: &StringSystem, effort: &Effort) -> Attempt<Found> {
+fn dependency_pairs(system: &StringSystem, scope: Scope, effort: &Effort) -> Attempt<Found> {
     effort.spend(
         system.rules.iter().map(|rule| 4 * (rule.lhs.len() + rule.rhs.len()) * rule.rhs.len()).sum(),
     )?;
     if system.rules.iter().any(|rule| rule.lhs.is_empty()) || system.to_terms().is_err() {
         return Ok(None);
     }
-    let step = if is_relative(system) { pairs::Step::RelativePairs } else { pairs::Step::DependencyPairs };
+    let step = if is_relative(system) && scope == Scope::All {
+        pairs::Step::RelativePairs
+    } else {
+        pairs::Step::DependencyPairs
+    };
     Ok(Some(Found::Branch(vec![Step::ToTerms.into(), step.into()], 1.0)))
 }
 
 /// Orders for strings do not gain by the inversion, but dependency pairs do.
 fn inverted_pairs(system: &StringSystem, effort: &Effort) -> Attempt<Found> {
     let Some(inverted) = accepted(system.inverted())? else { return Ok(None) };
-    let Some(Found::Branch(steps, penalty)) = dependency_pairs(&inverted, effort)? else { return Ok(None) };
+    let Some(Found::Branch(steps, penalty)) = dependency_pairs(&inverted, Scope::All, effort)? else {
+        return Ok(None);
+    };
     Ok(Some(Found::Branch([Step::Invert.into()].into_iter().chain(steps).collect(), penalty)))
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use nestrel_proof::term::{Rule, Symbol, Term};
 use nestrel_proof::{Attempt, Effort, accepted};
 
-use super::{Proposal, Technique, on_terms};
+use super::{Proposal, Scope, Technique, on_terms};
+use crate::trs::explain::cpf;
 use crate::trs::kernel::System;
 use crate::trs::kernel::strings::StringRule;
 use crate::trs::kernel::transformations::decoding::{self, Roles};
@@ -13,11 +14,11 @@ use crate::trs::kernel::transformations::{Step, labelling, uncurrying};
 
 const MAX_LABELLED_RULES: usize = 1500;
 
-pub(super) fn techniques() -> Vec<Technique> {
+pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     vec![
         on_terms("transform-decode", 100_000, 0.0001, decode),
-        on_terms("transform-uncurry", 10_000, 0.4, uncurry),
-        on_terms("transform-label", 100_000, 6.0, label_roots),
+        on_terms("transform-uncurry", 10_000, 0.4, move |system, effort| uncurry(system, scope, effort)),
+        on_terms("transform-label", 100_000, 6.0, move |system, effort| label_roots(system, scope, effort)),
     ]
 }
 
@@ -42,10 +43,14 @@ fn decode(system: &System, effort: &Effort) -> Attempt<Proposal> {
     Ok(None)
 }
 
-fn uncurry(system: &System, effort: &Effort) -> Attempt<Proposal> {
+fn uncurry(system: &System, scope: Scope, effort: &Effort) -> Attempt<Proposal> {
     if !system.frozen.is_empty() {
         return Ok(None);
     }
+    // The uncurrying of CPF forgets the strategy.
+    let forgets = scope == Scope::Certifiable && !system.normal_forms.is_empty();
+    let unrestricted = forgets.then(|| System::full(system.signature.clone(), system.rules.clone()));
+    let system = unrestricted.as_ref().unwrap_or(system);
     let is_binary = |root: &Symbol| system.signature.arity(*root) == 2;
     let roots: BTreeSet<_> =
         system.rules.iter().filter_map(|rule| rule.lhs.symbol()).filter(is_binary).collect();
@@ -56,12 +61,19 @@ fn uncurry(system: &System, effort: &Effort) -> Attempt<Proposal> {
         let is_curried = system.rules.iter().flat_map(Rule::sides).flat_map(Term::subterms).any(is_nested);
         if (is_curried || roots_of(system).count() == 1)
             && !application_rules().any(is_uncurrying_rule)
-            && accepted(uncurrying::uncurry(system, application, effort))?.is_some()
+            && let Some(uncurried) = accepted(uncurrying::uncurry(system, application, effort))?
+            && (scope == Scope::All || cpf::uncurrying::obstacle(system, &uncurried).is_none())
         {
             let is_only_function =
                 system.signature.symbols().all(|f| f == application || system.signature.arity(f) == 0);
             let penalty = if is_only_function { 0.5 } else { 2.0 };
-            return Ok(Some(Proposal::branch(Step::Uncurry(application), penalty).translating()));
+            let proposal = match forgets {
+                true => {
+                    Proposal::branch(Step::ForgetStrategy, 2.0 * penalty).then(Step::Uncurry(application))
+                }
+                false => Proposal::branch(Step::Uncurry(application), penalty),
+            };
+            return Ok(Some(proposal.translating()));
         }
     }
     Ok(None)
@@ -76,8 +88,10 @@ fn is_uncurrying_rule(rule: &Rule) -> bool {
     rule.rhs.depth() == 2 && function.arguments().iter().chain([argument]).eq(rule.rhs.arguments())
 }
 
-fn label_roots(system: &System, effort: &Effort) -> Attempt<Proposal> {
-    if !system.frozen.is_empty() {
+fn label_roots(system: &System, scope: Scope, effort: &Effort) -> Attempt<Proposal> {
+    if !system.frozen.is_empty()
+        || (scope == Scope::Certifiable && cpf::labelling::obstacle(system).is_some())
+    {
         return Ok(None);
     }
     let symbols: BTreeSet<_> = system.rules.iter().flat_map(Rule::sides).flat_map(Term::symbols).collect();

@@ -7,7 +7,6 @@ use nestrel_proof::term::{Substitution, Term, Variable};
 use nestrel_proof::{Attempt, Halt};
 
 use super::evaluation::{Evaluation, Tower, primitive_root};
-use super::parameter;
 use crate::trs::kernel::nontermination::patterns::{Lemma, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, PARAMETERS};
 
@@ -26,7 +25,7 @@ pub(super) struct Leap {
 type Drive = Vec<Option<(usize, u8)>>;
 
 fn times(count: u8, place: usize) -> Exponent {
-    Exponent(parameter(place).0.map(|unit| unit * count))
+    Exponent(Exponent::parameter(place).0.map(|unit| unit * count))
 }
 
 impl Evaluation<'_> {
@@ -40,14 +39,15 @@ impl Evaluation<'_> {
                 let Some(lemma) = self.lemma(self.generalise(call, drive, keeps_others), drive)? else {
                     continue;
                 };
-                let instance = |side| self.powers().instantiate(side, &[parameter(place)], self.effort);
+                let instance =
+                    |side| self.powers().instantiate(side, &[Exponent::parameter(place)], self.effort);
                 let [lhs, rhs] = self.lemmas[lemma].sides.each_ref().map(instance);
                 if let Some(redex) = self.arrange(call, drive, place)
                     && let Some(matcher) = Substitution::matching(&lhs?, &redex)
                 {
                     return Ok(Some(Leap {
                         redex,
-                        by: Reason::Lemma(lemma, parameter(place)),
+                        by: Reason::Lemma(lemma, Exponent::parameter(place)),
                         result: matcher.apply(&rhs?),
                     }));
                 }

@@ -16,9 +16,11 @@ use nestrel_proof::{Attempt, Effort, Halt, accepted};
 use sorts::Sorts;
 
 use super::focus::Focus;
+use crate::trs::explain::cpf;
 use crate::trs::kernel::nontermination::Pattern;
 use crate::trs::kernel::nontermination::patterns::{self, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, PARAMETERS};
+use crate::trs::search::Scope;
 
 const MAX_GUESSES: usize = 50_000;
 const MAX_CHANGES: usize = 4;
@@ -29,7 +31,7 @@ struct Guess {
     towers: Vec<(Variable, Tower)>,
 }
 
-pub(super) fn find(focus: &Focus, effort: &Effort) -> Attempt<Pattern> {
+pub(super) fn find(focus: &Focus, scope: Scope, effort: &Effort) -> Attempt<Pattern> {
     let mut evaluation = Evaluation::new(focus, effort);
     let mut waiting: VecDeque<_> =
         first_guesses(focus, &mut evaluation, effort)?.into_iter().map(|guess| (guess, 0)).collect();
@@ -40,6 +42,7 @@ pub(super) fn find(focus: &Focus, effort: &Effort) -> Attempt<Pattern> {
             && let Some(pattern) =
                 accepted(try_guess(focus, &guess, &mut evaluation.without_lemmas()))?.flatten()
             && accepted(patterns::check(focus.problem, &pattern, effort))?.is_some()
+            && (scope == Scope::All || cpf::patterns::translate(focus.problem, &pattern).is_some())
         {
             return Ok(Some(pattern));
         }
@@ -68,7 +71,11 @@ fn first_guesses(focus: &Focus, evaluation: &mut Evaluation, effort: &Effort) ->
                 let Some(context) = evaluation.context(context) else { continue };
                 for towers in partial.iter().filter(|towers: &&Vec<_>| towers.len() < PARAMETERS) {
                     effort.spend(4)?;
-                    let tower = Tower { context, exponent: parameter(1 + towers.len()), base: base.clone() };
+                    let tower = Tower {
+                        context,
+                        exponent: Exponent::parameter(1 + towers.len()),
+                        base: base.clone(),
+                    };
                     longer.push([&towers[..], &[(variable, tower)]].concat());
                 }
             }
@@ -78,10 +85,6 @@ fn first_guesses(focus: &Focus, evaluation: &mut Evaluation, effort: &Effort) ->
         guesses.extend(partial.into_iter().skip(1).rev().map(|towers| Guess { call, towers }));
     }
     Ok(guesses)
-}
-
-fn parameter(place: usize) -> Exponent {
-    Exponent(std::array::from_fn(|other| u8::from(other == place)))
 }
 
 impl Guess {
