@@ -7,7 +7,7 @@ use nestrel_proof::term::{Signature, Symbol, Term, Variable};
 
 use super::writer::Writer;
 use crate::trs::kernel::Goal;
-use crate::trs::kernel::orders::matrices::{Entry, Semiring};
+use crate::trs::kernel::orders::matrices::{Affine, Entry, Semiring};
 use crate::trs::kernel::orders::path::Role;
 use crate::trs::kernel::orders::polynomials::Monomial;
 use crate::trs::kernel::orders::{Matrices, Orientation, PathOrder, Polynomials, Step};
@@ -31,7 +31,7 @@ pub(crate) fn has_negative(order: &Polynomials) -> bool {
 
 pub(crate) fn obstacle(goal: &Goal, order: &Step, orientation: &Orientation) -> Option<&'static str> {
     match order {
-        Step::Polynomials(order) if has_negative(order) => {
+        Step::Polynomials(order) if has_negative(order) && as_arctic(order, goal.signature()).is_none() => {
             let is_estimated = !has_maximum(order) && is_oriented_by_estimates(goal, order, orientation);
             (!is_estimated).then_some("with these negative constants")
         }
@@ -41,6 +41,30 @@ pub(crate) fn obstacle(goal: &Goal, order: &Step, orientation: &Orientation) -> 
         }
         _ => None,
     }
+}
+
+/// A maximum of arguments with offsets, which CPF allows to be negative only in an arctic sum.
+///
+/// The kernel's variables are at least 0 and arctic ones need not be, so each constant is raised to the value at 0.
+fn as_arctic(order: &Polynomials, signature: &Signature) -> Option<Matrices> {
+    let affine = |symbol, alternatives: &[Vec<Monomial>]| {
+        let (mut factors, mut constant) = (vec![vec![None]; signature.arity(symbol)], 0);
+        for polynomial in alternatives {
+            let (constants, others): (Vec<_>, Vec<_>) = polynomial.iter().partition(|(_, factors)| factors.is_empty());
+            let offset = constants.iter().try_fold(0i64, |sum, (value, _)| sum.checked_add(*value))?;
+            match others[..] {
+                [] => {}
+                [(1, argument)] if argument.len() == 1 => {
+                    factors[argument[0]][0] = factors[argument[0]][0].max(Some(offset));
+                }
+                _ => return None,
+            }
+            constant = constant.max(offset);
+        }
+        Some((symbol, Affine { factors, constant: vec![Some(constant)] }))
+    };
+    let symbols = order.0.iter().map(|(&symbol, alternatives)| affine(symbol, alternatives));
+    Some(Matrices { semiring: Semiring::Arctic, dimension: 1, symbols: symbols.collect::<Option<_>>()? })
 }
 
 /// The kernel works out each maximum with 0, where CeTA compares linear bounds. (Hirokawa, Middeldorp, Polynomial
@@ -139,6 +163,11 @@ fn begin_polynomials(out: &mut Writer, degree: usize) {
 }
 
 fn polynomials(out: &mut Writer, order: &Polynomials, signature: &Signature) {
+    if has_negative(order)
+        && let Some(arctic) = as_arctic(order, signature)
+    {
+        return matrices(out, &arctic, signature);
+    }
     if has_maximum(order) {
         return maxima(out, order, signature);
     }

@@ -143,6 +143,10 @@ fn bounds(out: &mut Writer, automaton: &Automaton) {
     out.open("transitions");
     for (&letter, state) in automaton.letters.iter().zip(0..).filter(|(letter, _)| letter.is_some()) {
         transition(out, letter, state + 1, state);
+        // The start strings lead from state 0 back to it, which CeTA wants to see without empty transitions.
+        if let Some((_, 0)) = letter {
+            transition(out, letter, 0, 0);
+        }
     }
     automaton.links.iter().for_each(|&(from, to)| transition(out, None, to, from));
 }

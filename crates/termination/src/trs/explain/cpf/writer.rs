@@ -184,11 +184,11 @@ impl<'a> Writer<'a> {
         self.spelled_rules(name, rules.iter().flat_map(|rule| names.spellings(rule)));
     }
 
-    /// The list by which a step removes some of the old rules.
+    /// The list by which a step removes some of the old rules. Modulo theories, CPF 2 lists them too.
     pub(super) fn removal(&mut self, name: &'static str, old: &[Rule], remaining: &[Rule]) {
         match self.version {
-            CpfVersion::Two => self.rules(name, remaining),
-            CpfVersion::Three => self.rules(name, removed(old, remaining)),
+            CpfVersion::Two if !self.is_equational => self.rules(name, remaining),
+            _ => self.rules(name, removed(old, remaining)),
         }
     }
 

@@ -85,8 +85,15 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
         ("arctic-5", arctic(5, 1, 3), &[(RelativeStringRules, 2.0), (StringPairs, 2.0)]),
         ("below-zero-2", below_zero(2), &[(Pairs, 10.0), (StringPairs, 4.0)]),
     ];
+    // These stand in for match-bounds on forward closures.
+    #[rustfmt::skip]
+    let certifiable: &[(&str, Family, Weights)] = &[
+        ("arctic-6", arctic(6, 1, 2), &[(StringPairs, 3.0)]),
+        ("arctic-8", arctic(8, 1, 2), &[(StringPairs, 6.0)]),
+        ("matrix-5", natural(5, 1, 1, 2), &[(StringRules, 8.0), (StringPairs, 6.0)]),
+    ];
     let mut techniques = Vec::new();
-    for (name, family, targets) in table {
+    for (name, family, targets) in table.iter().chain(certifiable.iter().filter(|_| scope == Scope::Certifiable)) {
         for &(target, weight) in *targets {
             let family = family.clone();
             let search = move |goal: &Goal, effort: &Effort| {
