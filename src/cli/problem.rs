@@ -29,7 +29,7 @@ pub(crate) struct Question {
     query: Option<String>,
     /// Read the problem as if its name had this extension, such as ari or trs. With it, - is standard input
     #[arg(long, value_name = "NAME", value_parser = format)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "problem_format", default, skip_serializing_if = "Option::is_none")]
     format: Option<String>,
 }
 

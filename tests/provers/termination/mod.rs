@@ -2,6 +2,7 @@
 
 mod certificates;
 mod commands;
+mod cpf;
 mod formats;
 mod nontermination;
 mod orders;

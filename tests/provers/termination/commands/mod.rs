@@ -2,9 +2,13 @@
 
 mod check;
 mod convert;
+mod cpf;
 mod prove;
 #[cfg(unix)]
 mod runme;
+#[cfg(unix)]
+mod solver;
+mod standard_input;
 
 use crate::proving::folder::{Folder, NESTREL};
 

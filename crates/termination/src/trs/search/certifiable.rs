@@ -5,7 +5,7 @@ use crate::trs::explain::cpf;
 use crate::trs::{ProblemData, Strategy};
 
 /// The techniques whose names start so propose only steps that CPF lacks.
-const EXCLUDED: [&str; 12] = [
+const EXCLUDED: [&str; 11] = [
     "transform-decode",
     "pairs-restricted",
     "pairs-isolated",
@@ -13,16 +13,27 @@ const EXCLUDED: [&str; 12] = [
     "strings-strip",
     "strings-tile",
     "strings-inverted-pairs",
-    "orders-negative-max",
     "orders-negative-either",
     "loops-modulo",
     "variants-unravel",
     "variants-outermost",
 ];
 
-/// Factors on the weights of the techniques whose names have these parts. Without forward closures, strings need
-/// dependency pairs sooner.
-const FACTORS: [(&str, f64); 2] = [("strings-pairs", 0.25), ("/string-pairs", 1.0)];
+/// Factors on the weights of the techniques whose names start and end so.
+const FACTORS: [(&str, &str, f64); 9] = [
+    // Without forward closures, strings mostly need dependency pairs and arctic matrices.
+    ("strings-pairs", "", 0.4),
+    ("orders-arctic", "/string-pairs", 0.4),
+    ("orders-arctic-2", "/string-pairs", 2.0),
+    ("orders", "/string-rules", 3.0),
+    // Without decoding, encoded systems need matrices, and their pairs can be transformed for ever.
+    ("orders-matrix-2", "/pairs", 0.5),
+    ("pairs-sharpen", "", 2.0),
+    ("pairs-unfold", "", 3.0),
+    ("transform-label", "", 2.0),
+    // Proofs have become dearer, and loops have not.
+    ("loops", "", 2.0),
+];
 
 pub(crate) fn techniques(problem: &ProblemData) -> Vec<Technique> {
     let is_stated = cpf::obstacle(problem).is_none();
@@ -33,14 +44,12 @@ pub(crate) fn techniques(problem: &ProblemData) -> Vec<Technique> {
         (if is_disproof { may_disprove } else { may_prove })
             && !EXCLUDED.iter().any(|start| name.starts_with(start))
     };
-    let factor = |name: &str| {
-        FACTORS.iter().filter(|(part, _)| name.contains(part)).map(|(_, factor)| factor).product()
-    };
-    let allowed =
-        techniques_in(Scope::Certifiable).into_iter().filter(|technique| is_allowed(technique.name()));
     let weighted = |technique: Technique| {
-        let factor = factor(technique.name());
+        let name = technique.name();
+        let factors = FACTORS.iter().filter(|(start, end, _)| name.starts_with(start) && name.ends_with(end));
+        let factor = factors.map(|(.., factor)| factor).product();
         technique.weighted(factor)
     };
-    allowed.map(weighted).collect()
+    let all = techniques_in(Scope::Certifiable).into_iter();
+    all.filter(|technique| is_allowed(technique.name())).map(weighted).collect()
 }

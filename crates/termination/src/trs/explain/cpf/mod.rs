@@ -6,6 +6,7 @@
 //! CeTA works out each subgoal for itself, so a step is written only if it leads to the same one there. The functions
 //! named `obstacle` say when it does not, and a [certifiable](crate::trs::search::certifiable) search asks them too.
 
+mod bounds;
 pub(crate) mod disproofs;
 pub(crate) mod labelling;
 mod names;
@@ -19,7 +20,7 @@ mod writer;
 use nestrel_base::{Context, Error, ErrorKind, Result};
 use nestrel_proof::term::Rule;
 use nestrel_proof::{CpfVersion, Engine, Page};
-use writer::Writer;
+use writer::{Writer, removed};
 
 use crate::trs::kernel::{Goal, Step};
 use crate::trs::{ProblemData, Strategy, Termination, Theory};
@@ -30,7 +31,9 @@ type Proof<'a> = nestrel_proof::Proof<'a, Termination>;
 pub(crate) fn obstacle(problem: &ProblemData) -> Option<&'static str> {
     let is_relative = problem.rules.iter().any(|rule| rule.is_weak);
     let is_plain = problem.strategy == Strategy::Full && !is_relative;
+    let matches_all = problem.rules.iter().any(|rule| rule.lhs.symbol().is_none());
     let obstacles = [
+        (matches_all && problem.strategy != Strategy::Full, "a variable as a left side under a strategy"),
         (!problem.unknown.is_empty(), "a part that is not understood"),
         (!problem.conditions.is_empty(), "conditions"),
         (!problem.frozen.is_empty(), "frozen arguments"),
@@ -141,6 +144,11 @@ fn counted(goal: &Goal) -> Vec<Rule> {
 fn remaining(proof: &Proof) -> Vec<Rule> {
     match proof.subproofs.first() {
         Some(rest) => counted(rest.goal),
-        None => counted(proof.goal).into_iter().filter(|rule| rule.is_weak).collect(),
+        None => {
+            let (weak, strict): (Vec<_>, Vec<_>) =
+                counted(proof.goal).into_iter().partition(|rule| rule.is_weak);
+            // CPF cannot remove a strict rule and keep its weak twin.
+            removed(&weak, &strict).cloned().collect()
+        }
     }
 }

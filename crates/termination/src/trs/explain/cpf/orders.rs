@@ -50,7 +50,8 @@ fn as_arctic(order: &Polynomials, signature: &Signature) -> Option<Matrices> {
     let affine = |symbol, alternatives: &[Vec<Monomial>]| {
         let (mut factors, mut constant) = (vec![vec![None]; signature.arity(symbol)], 0);
         for polynomial in alternatives {
-            let (constants, others): (Vec<_>, Vec<_>) = polynomial.iter().partition(|(_, factors)| factors.is_empty());
+            let (constants, others): (Vec<_>, Vec<_>) =
+                polynomial.iter().partition(|(_, factors)| factors.is_empty());
             let offset = constants.iter().try_fold(0i64, |sum, (value, _)| sum.checked_add(*value))?;
             match others[..] {
                 [] => {}

@@ -7,8 +7,7 @@ use nestrel_proof::term::Rule;
 
 use super::names::Names;
 use super::writer::Writer;
-use super::{Proof, counted, labelling, lack, orders, pairs, refuse, remaining, uncurrying};
-use crate::trs::kernel::strings::match_bounds::Automaton;
+use super::{Proof, bounds, counted, labelling, lack, orders, pairs, refuse, remaining, uncurrying};
 use crate::trs::kernel::strings::{Step as Strings, StringRule};
 use crate::trs::kernel::transformations::Step as Transformation;
 use crate::trs::kernel::{self, Evidence, Goal, Step, variants};
@@ -58,7 +57,8 @@ pub(super) fn write(out: &mut Writer, proof: Option<&Proof>) -> Result<()> {
         (_, Step::Strings(Strings::MatchBound(bound)), Evidence::Automaton(automaton)) => {
             refuse(proof, bound.forward_closures.then_some("on forward closures"))?;
             refuse(proof, (!automaton.bounds_all).then_some("unless they remove every rule"))?;
-            bounds(out, automaton);
+            begin(out);
+            bounds::write(out, automaton);
             return Ok(());
         }
         (Goal::Strings(system), Step::Strings(Strings::FullTile(_)), Evidence::TiledRules(tiled)) => {
@@ -116,37 +116,4 @@ fn reverse(out: &mut Writer, rules: &[Rule], mirrored: &[Rule]) {
     begin(out);
     out.open("stringReversal");
     out.rules("trs", mirrored);
-}
-
-/// A tree automaton reads a string from its end, so each transition is turned round.
-fn bounds(out: &mut Writer, automaton: &Automaton) {
-    let final_states = |out: &mut Writer| out.element("finalStates", |out| out.leaf("state", 0));
-    let transition = |out: &mut Writer, letter, source: u32, target: u32| {
-        out.element("transition", |out| {
-            out.element("lhs", |out| {
-                if let Some((letter, height)) = letter {
-                    out.symbol(letter);
-                    out.leaf("height", height);
-                }
-                out.leaf("state", source);
-            });
-            out.element("rhs", |out| out.leaf("state", target));
-        });
-    };
-    begin(out);
-    out.open("bounds");
-    out.element("type", |out| out.empty("match"));
-    out.leaf("bound", automaton.letters.iter().flatten().map(|&(_, height)| height).max().unwrap_or(0));
-    final_states(out);
-    out.open("treeAutomaton");
-    final_states(out);
-    out.open("transitions");
-    for (&letter, state) in automaton.letters.iter().zip(0..).filter(|(letter, _)| letter.is_some()) {
-        transition(out, letter, state + 1, state);
-        // The start strings lead from state 0 back to it, which CeTA wants to see without empty transitions.
-        if let Some((_, 0)) = letter {
-            transition(out, letter, 0, 0);
-        }
-    }
-    automaton.links.iter().for_each(|&(from, to)| transition(out, None, to, from));
 }

@@ -93,7 +93,9 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
         ("matrix-5", natural(5, 1, 1, 2), &[(StringRules, 8.0), (StringPairs, 6.0)]),
     ];
     let mut techniques = Vec::new();
-    for (name, family, targets) in table.iter().chain(certifiable.iter().filter(|_| scope == Scope::Certifiable)) {
+    for (name, family, targets) in
+        table.iter().chain(certifiable.iter().filter(|_| scope == Scope::Certifiable))
+    {
         for &(target, weight) in *targets {
             let family = family.clone();
             let search = move |goal: &Goal, effort: &Effort| {

@@ -88,7 +88,7 @@ fn full_tilings() -> Vec<Technique> {
         };
         techniques.push(on_strings(&format!("strings-full-weights-{width}"), 200_000, weight, search));
     }
-    for (width, weight, penalty) in [(2, 2.0, 2.0), (3, 4.0, 4.0)] {
+    for (width, weight, penalty) in [(2, 4.0, 2.0), (3, 24.0, 4.0)] {
         let search = move |system: &StringSystem, effort: &Effort| {
             let tiled = fully_tiled(system, width, effort)?;
             Ok(tiled.map(|_| Proposal::branch(Step::FullTile(width), penalty).translating()))

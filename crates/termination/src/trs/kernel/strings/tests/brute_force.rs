@@ -119,13 +119,15 @@ fn a_looping_system_loops_when_tiled() {
     let looping: Vec<_> = random_systems(2, 300).filter(|system| !looping_rules(system).is_empty()).collect();
     assert!(looping.len() > 50);
     for system in looping {
-        for &forward_closures in closure_choices(&system) {
-            let tiled = after(&system, &Step::Tile(Tiling { width: 2, forward_closures })).unwrap();
+        let sparse = |&forward_closures: &bool| Step::Tile(Tiling { width: 2, forward_closures });
+        let full = (!system.letters().is_empty()).then_some(Step::FullTile(2));
+        for step in closure_choices(&system).iter().map(sparse).chain(full) {
+            let tiled = after(&system, &step).unwrap();
             let name = |tile| tiled.signature.name(tile).as_bytes();
             let starts = words(&tiled.letters(), 4, |first, second| name(first)[3] == name(second)[1]);
             let is_strict = |rule: usize| u8::from(!tiled.rules[rule].is_weak);
             let still_loops = starts.iter().any(|start| !loops(&tiled, start, 100, is_strict).is_empty());
-            assert!(still_loops, "{}, forward closures: {forward_closures}", show(&system));
+            assert!(still_loops, "{} by {step:?}", show(&system));
         }
     }
 }

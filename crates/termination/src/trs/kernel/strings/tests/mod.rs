@@ -174,3 +174,25 @@ fn a_rule_stays_unless_all_its_copies_lose_weight() {
     leaves(text, step(&[&some]), Some("a->b"));
     leaves(text, step(&[&some, &all]), Some(""));
 }
+
+#[test]
+fn full_tiling_copies_a_rule_for_every_context() {
+    let copies =
+        "[a,a][a,a]->[a,b][b,a] [a,a][a,b]->[a,b][b,b] [b,a][a,a]->[b,b][b,a] [b,a][a,b]->[b,b][b,b]";
+    leaves("a -> b", Step::FullTile(2), Some(copies));
+    leaves("a ->=", Step::FullTile(3), Some("[a,a,a][a,a,a][a,a,a]->=[a,a,a][a,a,a]"));
+    for width in [0, 1, 20, usize::MAX] {
+        leaves("a -> b", Step::FullTile(width), None);
+    }
+    leaves("->", Step::FullTile(2), None);
+}
+
+#[test]
+fn a_rule_stays_unless_it_loses_weight_in_every_context() {
+    let step = |weights: &[u64]| Step::FullTiledWeights(2, weights.into());
+    // The tiles are `aa`, `ab`, `ba` and `bb`.
+    leaves("a a -> a b a", step(&[1]), Some(""));
+    leaves("a a -> a b a", step(&[1, 2]), None);
+    leaves("a -> b", step(&[1]), Some("a->b"));
+    leaves("a -> b", step(&[1, 1]), Some(""));
+}

@@ -7,6 +7,7 @@ use nestrel_proof::{Effort, Halt};
 use crate::trs::kernel::nontermination::patterns::{Lemma, Move, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, MAX_CONTEXTS, Powers};
 use crate::trs::kernel::pairs::TermIndex;
+use crate::trs::search::Scope;
 use crate::trs::search::nontermination::focus::Focus;
 
 const MAX_MOVES: usize = 60;
@@ -35,11 +36,12 @@ pub(super) struct Evaluation<'a> {
     pub(super) attempts: HashMap<Term, Option<usize>>,
     /// How many lemmas are being proved.
     pub(super) nesting: usize,
+    pub(super) scope: Scope,
     pub(super) effort: &'a Effort<'a>,
 }
 
 impl<'a> Evaluation<'a> {
-    pub(super) fn new(focus: &'a Focus<'a>, effort: &'a Effort<'a>) -> Self {
+    pub(super) fn new(focus: &'a Focus<'a>, scope: Scope, effort: &'a Effort<'a>) -> Self {
         let left_sides = TermIndex::new(focus.rules.iter().map(|part| &part.rule.lhs));
         Self {
             focus,
@@ -48,12 +50,13 @@ impl<'a> Evaluation<'a> {
             lemmas: Vec::new(),
             attempts: HashMap::default(),
             nesting: 0,
+            scope,
             effort,
         }
     }
 
     pub(super) fn without_lemmas(&self) -> Self {
-        Self { contexts: self.contexts.clone(), ..Self::new(self.focus, self.effort) }
+        Self { contexts: self.contexts.clone(), ..Self::new(self.focus, self.scope, self.effort) }
     }
 
     pub(super) fn powers(&self) -> Powers<'_> {

@@ -9,6 +9,7 @@ use nestrel_proof::{Attempt, Halt};
 use super::evaluation::{Evaluation, Tower, primitive_root};
 use crate::trs::kernel::nontermination::patterns::{Lemma, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, PARAMETERS};
+use crate::trs::search::Scope;
 
 const MAX_NESTING: usize = 2;
 const MAX_LEMMA_MOVES: usize = 8;
@@ -115,6 +116,11 @@ impl Evaluation<'_> {
                 let Some(redex) = self.arrange(call, drive, 1) else { continue };
                 let Some(matcher) = Substitution::matching(lhs, &redex) else { continue };
                 let Some(rhs) = self.extrapolate(lhs, drive, &matcher, &term, &position)? else { continue };
+                // In CPF, a context or the arguments may grow, but not both.
+                let has_grown = |call: &Term| call.head() == lhs.head() && self.has_power(call);
+                if self.scope == Scope::Certifiable && !position.is_empty() && rhs.subterms().any(has_grown) {
+                    return Ok(None);
+                }
                 let arranged = term.replace(&position, redex).expect("the position exists");
                 self.take(&mut run, arranged, position, Reason::Hypothesis, matcher.apply(&rhs))?;
                 let wanted = self.powers().instantiate(&rhs, &[Exponent([1, 1, 0, 0])], self.effort)?;

@@ -32,7 +32,7 @@ struct Guess {
 }
 
 pub(super) fn find(focus: &Focus, scope: Scope, effort: &Effort) -> Attempt<Pattern> {
-    let mut evaluation = Evaluation::new(focus, effort);
+    let mut evaluation = Evaluation::new(focus, scope, effort);
     let mut waiting: VecDeque<_> =
         first_guesses(focus, &mut evaluation, effort)?.into_iter().map(|guess| (guess, 0)).collect();
     let mut known = HashSet::default();
@@ -48,9 +48,13 @@ pub(super) fn find(focus: &Focus, scope: Scope, effort: &Effort) -> Attempt<Patt
         }
         if changes < MAX_CHANGES && known.len() < MAX_GUESSES {
             effort.spend(60)?;
+            let variants: Vec<_> = match scope {
+                Scope::All => guess.variants().collect(),
+                Scope::Certifiable => guess.variants_in_one_parameter().collect(),
+            };
             waiting.extend(
-                guess
-                    .variants()
+                variants
+                    .into_iter()
                     .filter(|variant| known.insert(variant.clone()))
                     .map(|variant| (variant, changes + 1)),
             );
@@ -59,7 +63,7 @@ pub(super) fn find(focus: &Focus, scope: Scope, effort: &Effort) -> Attempt<Patt
     Ok(None)
 }
 
-/// Each power has a parameter of its own.
+/// Each power has a parameter of its own, unless it is for CPF, which has only one.
 fn first_guesses(focus: &Focus, evaluation: &mut Evaluation, effort: &Effort) -> Result<Vec<Guess>, Halt> {
     let (sorts, mut guesses, mut known) =
         (Sorts::infer(focus.problem, effort)?, Vec::new(), HashSet::default());
@@ -71,11 +75,8 @@ fn first_guesses(focus: &Focus, evaluation: &mut Evaluation, effort: &Effort) ->
                 let Some(context) = evaluation.context(context) else { continue };
                 for towers in partial.iter().filter(|towers: &&Vec<_>| towers.len() < PARAMETERS) {
                     effort.spend(4)?;
-                    let tower = Tower {
-                        context,
-                        exponent: Exponent::parameter(1 + towers.len()),
-                        base: base.clone(),
-                    };
+                    let place = if evaluation.scope == Scope::All { 1 + towers.len() } else { 1 };
+                    let tower = Tower { context, exponent: Exponent::parameter(place), base: base.clone() };
                     longer.push([&towers[..], &[(variable, tower)]].concat());
                 }
             }
@@ -102,6 +103,21 @@ impl Guess {
                     Some(added) => counts[added] += counts[place],
                     None => counts[place] = 0,
                 }
+            }
+            variant
+        })
+    }
+
+    /// One power has 1 or the parameter added, or loses the parameter.
+    fn variants_in_one_parameter(&self) -> impl Iterator<Item = Self> {
+        let changes =
+            (0..self.towers.len()).flat_map(|tower| [Some(0), None, Some(1)].map(|added| (tower, added)));
+        changes.map(|(tower, added)| {
+            let mut variant = self.clone();
+            let Exponent(counts) = &mut variant.towers[tower].1.exponent;
+            match added {
+                Some(place) => counts[place] += 1,
+                None => counts[1] = 0,
             }
             variant
         })
