@@ -7,9 +7,9 @@ use nestrel_proof::term::{Substitution, Term, Variable};
 use nestrel_proof::{Attempt, Halt};
 
 use super::evaluation::{Evaluation, Tower, primitive_root};
-use super::parameter;
 use crate::trs::kernel::nontermination::patterns::{Lemma, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, PARAMETERS};
+use crate::trs::search::Scope;
 
 const MAX_NESTING: usize = 2;
 const MAX_LEMMA_MOVES: usize = 8;
@@ -26,7 +26,7 @@ pub(super) struct Leap {
 type Drive = Vec<Option<(usize, u8)>>;
 
 fn times(count: u8, place: usize) -> Exponent {
-    Exponent(parameter(place).0.map(|unit| unit * count))
+    Exponent(Exponent::parameter(place).0.map(|unit| unit * count))
 }
 
 impl Evaluation<'_> {
@@ -40,14 +40,15 @@ impl Evaluation<'_> {
                 let Some(lemma) = self.lemma(self.generalise(call, drive, keeps_others), drive)? else {
                     continue;
                 };
-                let instance = |side| self.powers().instantiate(side, &[parameter(place)], self.effort);
+                let instance =
+                    |side| self.powers().instantiate(side, &[Exponent::parameter(place)], self.effort);
                 let [lhs, rhs] = self.lemmas[lemma].sides.each_ref().map(instance);
                 if let Some(redex) = self.arrange(call, drive, place)
                     && let Some(matcher) = Substitution::matching(&lhs?, &redex)
                 {
                     return Ok(Some(Leap {
                         redex,
-                        by: Reason::Lemma(lemma, parameter(place)),
+                        by: Reason::Lemma(lemma, Exponent::parameter(place)),
                         result: matcher.apply(&rhs?),
                     }));
                 }
@@ -115,6 +116,11 @@ impl Evaluation<'_> {
                 let Some(redex) = self.arrange(call, drive, 1) else { continue };
                 let Some(matcher) = Substitution::matching(lhs, &redex) else { continue };
                 let Some(rhs) = self.extrapolate(lhs, drive, &matcher, &term, &position)? else { continue };
+                // In CPF, a context or the arguments may grow, but not both.
+                let has_grown = |call: &Term| call.head() == lhs.head() && self.has_power(call);
+                if self.scope == Scope::Certifiable && !position.is_empty() && rhs.subterms().any(has_grown) {
+                    return Ok(None);
+                }
                 let arranged = term.replace(&position, redex).expect("the position exists");
                 self.take(&mut run, arranged, position, Reason::Hypothesis, matcher.apply(&rhs))?;
                 let wanted = self.powers().instantiate(&rhs, &[Exponent([1, 1, 0, 0])], self.effort)?;
