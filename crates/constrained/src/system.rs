@@ -141,7 +141,7 @@ impl Rule {
 
     /// The rule with each extra variable that the guard defines replaced by its definition. On values it takes the same
     /// steps.
-    pub(crate) fn solved(&self) -> Self {
+    pub fn solved(&self) -> Self {
         let mut is_extra = vec![false; self.sorts.len()];
         self.extra_variables().for_each(|variable| is_extra[variable] = true);
         let (guard, rhs) =

@@ -21,7 +21,7 @@ mod termination;
 mod testing;
 
 use nestrel_proof::{Attempt, Effort, accepted};
-pub use termination::find_recurrence;
+pub use termination::{find_recurrence, techniques as transition_provers};
 
 use super::kernel::induction::Equation;
 use super::kernel::{self, Goal, Step};

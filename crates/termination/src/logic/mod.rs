@@ -14,14 +14,14 @@ use nestrel_proof::term::Term;
 use nestrel_proof::{Accepted, Effort, Engine, Halt, Page, Proof};
 use nestrel_proof::{Options, Outcome, Verdict, on_deep_stack_in};
 pub use problem::Problem;
-pub(crate) use problem::{Clause, EMPTY_LIST, LIST_CELL, ProblemData, Query};
+pub(crate) use problem::{Clause, EMPTY_LIST, LIST_CELL, ProblemData, Query, renumbered};
 
 impl Problem {
     /// Proves or disproves termination. When the deadline passes the answer is MAYBE; cancellation is an error.
     pub fn prove(&self, options: &Options, context: &Context) -> Result<Outcome> {
         // The search may use up the time, so this comes first.
         let hindrance = on_deep_stack_in(context, || {
-            Ok(explain::hindrance(&Program::of(&self.0, &Effort::unlimited(context))))
+            Ok(explain::hindrance(&self.0, &Program::of(&self.0, &Effort::unlimited(context))))
         });
         let outcome = nestrel_proof::prove(self.0.clone(), search::techniques(), options, context)?;
         let hindrance = hindrance.ok().flatten().filter(|_| outcome.verdict() == Verdict::Maybe);

@@ -6,7 +6,7 @@ use nestrel_proof::term::{Signature, Symbol, Term, Variable};
 use nestrel_proof::{Halt, require};
 use serde::{Deserialize, Serialize};
 
-use super::kernel::builtins::is_control;
+use super::kernel::builtins::{is_arithmetic, is_control};
 
 pub(crate) const LIST_CELL: &str = "'.'";
 pub(crate) const EMPTY_LIST: &str = "[]";
@@ -26,6 +26,9 @@ pub struct ProblemData {
     /// The parts of the file, such as directives, whose effect on the program is not known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) unknown: Vec<String>,
+    /// Whether the file loads `library(clpfd)`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_clpfd: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -65,7 +68,7 @@ impl Problem {
         let parts = [
             ("the clauses", ours.signature == theirs.signature && ours.clauses == theirs.clauses),
             ("the query", ours.query == theirs.query),
-            ("the directives", ours.unknown == theirs.unknown),
+            ("the directives", ours.unknown == theirs.unknown && ours.has_clpfd == theirs.has_clpfd),
         ];
         parts.into_iter().find(|(_, is_same)| !is_same).map(|(part, _)| part)
     }
@@ -97,9 +100,27 @@ impl ProblemData {
         require!(is_defined && signature.arity(*predicate) == inputs.len(), "the query fits no clause");
         Ok(())
     }
+
+    /// Refuses a file with a part whose effect is not known. A directive may add clauses or change how they run.
+    pub(crate) fn require_known(&self) -> Result<(), Halt> {
+        require!(self.unknown.is_empty(), "the effect of {} is not known", self.unknown[0]);
+        Ok(())
+    }
+
+    /// Whether a clause has `is` or a comparison of values.
+    pub(crate) fn has_arithmetic(&self) -> bool {
+        let mut symbols = self.clauses.iter().flat_map(|clause| &clause.body).flat_map(Term::symbols);
+        symbols.any(|symbol| is_arithmetic(&self.signature, symbol))
+    }
 }
 
-fn is_printable(text: &str) -> bool {
+/// The term with `symbol` applied to each of its symbols.
+pub(crate) fn renumbered(term: &Term, symbol: &mut impl FnMut(Symbol) -> Symbol) -> Term {
+    let Some(root) = term.symbol() else { return term.clone() };
+    Term::apply(symbol(root), Vec::from_iter(term.arguments().iter().map(|part| renumbered(part, symbol))))
+}
+
+pub(super) fn is_printable(text: &str) -> bool {
     !text.is_empty() && !text.contains(char::is_control)
 }
 
@@ -107,6 +128,12 @@ impl Query {
     /// The query of which all others are instances.
     pub(crate) fn most_general(&self) -> Term {
         Term::apply(self.predicate, (0..self.inputs.len() as u32).map(Variable).map(Term::variable))
+    }
+
+    /// Whether it stands for this query.
+    pub(crate) fn has(&self, query: &Term) -> bool {
+        let fits = |(argument, &is_input): (&Term, &bool)| !is_input || argument.is_ground();
+        query.symbol() == Some(self.predicate) && query.arguments().iter().zip(&self.inputs).all(fits)
     }
 
     pub(crate) fn show(&self, signature: &Signature) -> String {

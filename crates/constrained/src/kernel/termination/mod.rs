@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use nestrel_proof::math::graph::{self, Graph};
 use nestrel_proof::{Effort, Halt, require, require_room};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::simplification::rules::chained;
 use super::smt::{Arithmetic, Smt};
@@ -31,7 +31,7 @@ pub struct Transitions {
 /// A term over each location's arguments.
 pub(crate) type ByLocation = BTreeMap<Symbol, Expr>;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Step {
     /// An infinite sequence ends up in one component of the locations' graph.

@@ -15,7 +15,8 @@ use crate::kernel::termination::{self, Step, Transitions};
 
 const MAX_UNROLLED_RULES: usize = 24;
 
-pub(super) fn techniques() -> Vec<Technique> {
+/// They work on transitions, and propose only steps on those.
+pub fn techniques() -> Vec<Technique> {
     vec![
         on_transitions("termination-graph", 0.001, |goal, effort| {
             effort.spend(goal.size())?;

@@ -2,6 +2,8 @@
 //!
 //! A directive that may change the program is never skipped. The problem is still read, and its answer is MAYBE.
 
+mod grammar;
+mod library;
 mod operators;
 mod parser;
 mod program;

@@ -24,6 +24,19 @@ const PREDEFINED: &[(u32, &str, &str)] = &[
     (200, "fy", "- + \\"),
 ];
 
+/// The operators that `library(clpfd)` exports.
+const OF_CLPFD: &[(u32, &str, &str)] = &[
+    (760, "yfx", "#<==>"),
+    (750, "xfy", "#==>"),
+    (750, "yfx", "#<=="),
+    (740, "yfx", "#\\/"),
+    (730, "yfx", "#\\"),
+    (720, "yfx", "#/\\"),
+    (710, "fy", "#\\"),
+    (700, "xfx", "#> #< #>= #=< #= #\\= in ins in_set"),
+    (450, "xfx", ".."),
+];
+
 /// Prefix operators in many systems, and plain atoms in the standard.
 const DECLARATIONS: [&str; 5] = ["dynamic", "discontiguous", "initialization", "multifile", "table"];
 
@@ -50,14 +63,22 @@ pub(super) struct Operators(HashMap<(String, Fixity), Operator>);
 impl Operators {
     pub(super) fn predefined() -> Self {
         let mut table = Self(HashMap::default());
-        for &(priority, kind, names) in PREDEFINED {
-            for name in names.split(' ') {
-                table.declare(priority, kind, &spelling(name));
-            }
-        }
+        table.declare_all(PREDEFINED);
         let declaration = Operator { priority: 1150, left: 1150, right: 1149, gives_way: true };
         table.0.extend(DECLARATIONS.map(|name| ((name.into(), Fixity::Prefix), declaration)));
         table
+    }
+
+    pub(super) fn load_clpfd(&mut self) {
+        self.declare_all(OF_CLPFD);
+    }
+
+    fn declare_all(&mut self, operators: &[(u32, &str, &str)]) {
+        for &(priority, kind, names) in operators {
+            for name in names.split(' ') {
+                self.declare(priority, kind, &spelling(name));
+            }
+        }
     }
 
     /// Declares an operator, or with priority 0 removes it. `None` if the priority or the kind is not valid.

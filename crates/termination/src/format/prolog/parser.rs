@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
         self.limit(term.depth(), Problem::MAX_DEPTH, "a term", "levels").map(|()| term)
     }
 
-    fn apply(&mut self, name: &str, arguments: Vec<Term>) -> Result<Term> {
+    pub(super) fn apply(&mut self, name: &str, arguments: Vec<Term>) -> Result<Term> {
         let arity = arguments.len();
         self.limit(arity, Problem::MAX_ARITY, "a symbol", "arguments")?;
         let symbol =
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
         self.counted(Term::apply(symbol, arguments))
     }
 
-    fn variable(&mut self, name: String) -> Result<Term> {
+    pub(super) fn variable(&mut self, name: String) -> Result<Term> {
         if let Some(known) = self.variables.get(&name) {
             return self.counted(known.clone());
         }
@@ -255,7 +255,7 @@ impl<'a> Parser<'a> {
         Ok(arguments)
     }
 
-    fn list(&mut self, elements: Vec<Term>, tail: Option<Term>) -> Result<Term> {
+    pub(super) fn list(&mut self, elements: Vec<Term>, tail: Option<Term>) -> Result<Term> {
         let tail = tail.map_or_else(|| self.apply(EMPTY_LIST, Vec::new()), Ok)?;
         elements.into_iter().try_rfold(tail, |tail, element| self.apply(LIST_CELL, vec![element, tail]))
     }

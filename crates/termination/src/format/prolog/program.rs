@@ -9,13 +9,18 @@ use nestrel_proof::term::{Signature, Term};
 
 use super::operators::Operators;
 use super::parser::Parser;
-use super::query;
 use super::scanner::Token;
+use super::{grammar, library, query};
+use crate::logic::kernel::arithmetic;
 use crate::logic::kernel::builtins::is_control;
 use crate::logic::{Clause, EMPTY_LIST, LIST_CELL, ProblemData};
 
 /// The list cell of SWI-Prolog, and an ordinary symbol in the standard.
 const SWI_LIST_CELL: &str = "'[|]'";
+
+/// The libraries whose loading adds predicates and does nothing else.
+const PLAIN_LIBRARIES: &str =
+    "aggregate apply assoc between debug error lists ordsets pairs random readutil strings";
 
 /// The least priority that the standard allows for `|`, which must bind more loosely than the comma.
 const LEAST_BAR_PRIORITY: u32 = 1001;
@@ -23,16 +28,25 @@ const LEAST_BAR_PRIORITY: u32 = 1001;
 pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Result<ProblemData> {
     let mut parser = Parser::new(source, 0, context)?;
     let (mut clauses, mut unknown, mut directives) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let mut has_clpfd = false;
     while parser.token != Token::End {
-        let (start, sentence) = (parser.start, parser.sentence()?);
+        let (start, mut sentence) = (parser.start, parser.sentence()?);
         if parser.token != Token::Stop {
             return Err(parser.expected("an operator or the full stop of the clause"));
+        }
+        if let ("-->", [_, _]) = shape(&parser.signature, &sentence) {
+            sentence = grammar::translate(&sentence, start, &mut parser)?;
         }
         let signature = &parser.signature;
         match shape(signature, &sentence) {
             (":-" | "?-", [goals]) => {
                 for goal in conjuncts(signature, goals) {
                     directives.extend(goal.symbol());
+                    if loaded_library(signature, &goal) == Some("clpfd") {
+                        parser.operators.load_clpfd();
+                        has_clpfd = true;
+                        continue;
+                    }
                     unknown.extend(
                         obey(&goal, signature, &mut parser.operators)
                             .map_err(|message| source.error(start, message))?,
@@ -40,7 +54,6 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
                 }
             }
             ("end_of_file", []) => break,
-            ("-->", [_, _]) => unknown.push("a grammar rule".into()),
             (":-", [head, body]) => clauses.push((start, head.clone(), conjuncts(signature, body))),
             _ => clauses.push((start, sentence.clone(), Vec::new())),
         }
@@ -78,19 +91,31 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
     unknown.dedup();
     let clauses: Vec<_> = clauses.into_iter().map(|(_, head, body)| Clause { head, body }).collect();
     let query = query::choose(source, query, &parser.scanner.queries, &signature, &clauses, context)?;
-    Ok(ProblemData { signature: Arc::new(signature), clauses, query, unknown })
+    let mut problem = ProblemData { signature: Arc::new(signature), clauses, query, unknown, has_clpfd };
+    library::link(&mut problem, context).map(|()| problem)
+}
+
+/// The library that a directive loads with all that it exports.
+fn loaded_library<'a>(signature: &'a Signature, directive: &'a Term) -> Option<&'a str> {
+    let ("use_module" | "ensure_loaded", [file]) = shape(signature, directive) else { return None };
+    library_name(signature, file)
+}
+
+fn library_name<'a>(signature: &'a Signature, file: &'a Term) -> Option<&'a str> {
+    let ("library", [name]) = shape(signature, file) else { return None };
+    Some(shape(signature, name).0).filter(|_| name.arguments().is_empty())
 }
 
 /// The name and the arguments. A variable has the empty name, which no symbol has.
-pub(super) fn shape<'a>(signature: &'a Signature, term: &'a Term) -> (&'a str, &'a [Term]) {
+pub(super) fn shape<'s, 't>(signature: &'s Signature, term: &'t Term) -> (&'s str, &'t [Term]) {
     (term.symbol().map_or("", |root| signature.name(root)), term.arguments())
 }
 
 fn is_number(signature: &Signature, term: &Term) -> bool {
-    shape(signature, term).0.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit())
+    term.symbol().is_some_and(|root| arithmetic::is_number(signature, root))
 }
 
-fn conjuncts(signature: &Signature, body: &Term) -> Vec<Term> {
+pub(super) fn conjuncts(signature: &Signature, body: &Term) -> Vec<Term> {
     let (mut goals, mut waiting) = (Vec::new(), vec![body]);
     while let Some(goal) = waiting.pop() {
         match shape(signature, goal) {
@@ -125,6 +150,13 @@ fn obey(
             }
         }
         ("dynamic" | "discontiguous" | "mode", [_]) => {}
+        // A list of imports may give a predicate another name, but only with `as`.
+        ("use_module" | "ensure_loaded", [file] | [file, _])
+            if library_name(signature, file)
+                .is_some_and(|name| PLAIN_LIBRARIES.split(' ').any(|plain| plain == name))
+                && directive.symbols().all(|symbol| signature.name(symbol) != "as") => {}
+        ("set_prolog_flag", [flag, value])
+            if [flag, value].map(|term| shape(signature, term).0) == ["double_quotes", "codes"] => {}
         // A module's own operators hold inside it too.
         ("module", [_, exports]) => {
             for export in elements(signature, exports) {

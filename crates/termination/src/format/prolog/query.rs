@@ -99,8 +99,8 @@ fn moding(source: Source, offset: usize, context: &Context) -> Result<Moding> {
     }
     let (name, arguments) = shape(&parser.signature, &query);
     let inputs = arguments.iter().map(|argument| match shape(&parser.signature, argument) {
-        ("i", []) => Some(true),
-        ("o", []) => Some(false),
+        ("i" | "g" | "b", []) => Some(true),
+        ("o" | "f" | "a", []) => Some(false),
         _ => None,
     });
     let inputs = inputs.collect::<Option<_>>().filter(|_| !name.is_empty());

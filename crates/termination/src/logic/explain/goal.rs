@@ -1,5 +1,6 @@
 //! Goals in English.
 
+use nestrel_constrained::Constrained;
 use nestrel_proof::{Engine, Halt, Page};
 
 use super::notation;
@@ -18,6 +19,7 @@ pub(crate) fn describe(goal: &Goal, page: &mut Page) {
         }
         Goal::Calls(goal) => calls(goal, page),
         Goal::Rewriting(goal) => Termination::describe(goal, page),
+        Goal::Integers(goal) => Constrained::describe(goal, page),
     }
 }
 
@@ -27,17 +29,23 @@ fn input(problem: &ProblemData, page: &mut Page) {
          Goals are solved from left to right, and unification has the occurs check.",
         problem.query.show(&problem.signature)
     ));
+    if problem.has_arithmetic() {
+        page.paragraph(
+            "Numbers are taken to be unbounded integers: a part of the query that is evaluated gives an integer, and \
+             the same one each time. An error ends the search.",
+        );
+    }
 }
 
-/// What in the definite program, or in the refusal to make one, keeps techniques from being tried.
-pub(crate) fn hindrance(program: &Result<Program, Halt>) -> Option<String> {
-    match program {
-        Ok(program) if !program.approximated.is_empty() => {
-            Some(format!("The query can reach {}, so no disproof is tried.", approximated(program)))
+/// What may have kept the techniques from an answer: the reason why the problem has no definite program.
+pub(crate) fn hindrance(problem: &ProblemData, program: &Result<Program, Halt>) -> Option<String> {
+    let Err(Halt::Refused(obstacle)) = program else { return None };
+    Some(match problem.unknown.is_empty() {
+        true => {
+            format!("As far as the text shows, {obstacle}. No technique follows a run past an unknown goal.")
         }
-        Err(Halt::Refused(obstacle)) => Some(format!("No technique applies, since {obstacle}.")),
-        _ => None,
-    }
+        false => format!("No technique applies, since {obstacle}."),
+    })
 }
 
 pub(super) fn approximated(program: &Program) -> String {
@@ -50,16 +58,23 @@ pub(super) fn clauses(program: &Program, page: &mut Page) {
     let shown = numbered
         .map(|(clause, number)| format!("{number}: {}", notation::clause(&program.signature, clause)));
     page.lines("The clauses:", shown);
+    if program.tests.is_some() {
+        page.paragraph(
+            "The answers of a comparison, and of ground/1, are its ground instances that are true.",
+        );
+    }
 }
 
 /// Its clause, up to the call.
 pub(super) fn call(program: &ModedProgram, call: Call) -> String {
     let clause = &program.clauses[call.clause];
-    notation::moded_clause(program, &clause.head, &clause.body[..=call.index])
+    notation::moded_clause(program, clause, Some(call.index))
 }
 
 fn calls(goal: &Calls, page: &mut Page) {
-    page.paragraph("Claim: on ground terms, these calls cannot follow one another for ever.");
+    page.paragraph(
+        "Claim: on ground terms, a query cannot lead to these calls following one another for ever.",
+    );
     page.lines(
         "Each leads from the head to the last atom, once the atoms before it have succeeded:",
         goal.calls.iter().map(|&site| call(&goal.program, site)),

@@ -31,12 +31,13 @@ pub(crate) fn items(proof: &Proof<Logic>) -> Vec<Item> {
             (Goal::Rewriting(goal), Step::Rewriting(step), Evidence::Rewriting(evidence)) => {
                 items.extend(trs::explain::items::of_step(part.number, goal, step, evidence));
             }
-            (_, Step::Recurrence(step), Evidence::Recurrence(program, _)) => {
-                items.push(formulas::start_item(part.number, &program.signature, &step.query, &|variable| {
-                    notation::variable(variable.index())
-                }));
+            (_, step, evidence) => {
+                items.extend(super::endless_query(step, evidence).map(|(signature, query)| {
+                    formulas::start_item(part.number, signature, query, &|variable| {
+                        notation::variable(variable.index())
+                    })
+                }))
             }
-            _ => {}
         }
     }
     items

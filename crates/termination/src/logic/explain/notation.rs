@@ -2,7 +2,7 @@
 
 use nestrel_proof::term::{Head, Signature, Symbol, Term};
 
-use crate::logic::kernel::calls::{Atom, ModedProgram};
+use crate::logic::kernel::calls::{Atom, ModedClause, ModedProgram};
 use crate::logic::{Clause, EMPTY_LIST, LIST_CELL};
 
 /// `A` to `Z`, then `A1` and so on.
@@ -77,9 +77,15 @@ pub(super) fn atom(program: &ModedProgram, atom: &Atom) -> String {
     applied(program, atom.predicate, &inputs, &outputs)
 }
 
-pub(super) fn moded_clause(program: &ModedProgram, head: &Atom, body: &[Atom]) -> String {
-    let body: Vec<_> = body.iter().map(|goal| atom(program, goal)).collect();
-    implication(atom(program, head), body.join(", "))
+/// The whole clause, or up to the atom of its body with the index `last`.
+pub(super) fn moded_clause(program: &ModedProgram, clause: &ModedClause, last: Option<usize>) -> String {
+    let mut body = Vec::new();
+    for index in 0..=last.unwrap_or(clause.body.len()) {
+        let tests = clause.tests.iter().filter(|(place, _)| *place == index);
+        body.extend(tests.map(|(_, test)| term(&program.signature, test)));
+        body.extend(clause.body.get(index).map(|goal| atom(program, goal)));
+    }
+    implication(atom(program, &clause.head), body.join(", "))
 }
 
 /// A constant and a factor for the size of each variable. Entries that are not positive are left out.

@@ -57,7 +57,7 @@ pub(super) fn modes(program: &Program, step: &Modes, moded: &ModedProgram, page:
     );
     page.lines(
         "The clauses, with the inputs before the semicolon and the outputs after it:",
-        moded.clauses.iter().map(|clause| notation::moded_clause(moded, &clause.head, &clause.body)),
+        moded.clauses.iter().map(|clause| notation::moded_clause(moded, clause, None)),
     );
     page.paragraph(
         "An infinite derivation would end up in the calls of one group of mutually recursive predicates.",
@@ -106,6 +106,16 @@ pub(super) fn ranking(goal: &Calls, step: &Ranking, changes: &[RankChange], page
     page.lines(
         "It does not rise at the others, of which those on a cycle remain:",
         kept.into_iter().map(change),
+    );
+}
+
+pub(super) fn measures(page: &mut Page) {
+    page.title = "Translation to integer transitions".into();
+    page.paragraph(
+        "Each input becomes its value, which is the result of evaluating it, and some integer where that gives none. \
+         If the calls take terms apart, the sizes of the inputs follow: their numbers of symbols that are not \
+         constants. Each call becomes a transition whose guard has the comparisons before it, and what other atoms \
+         give is arbitrary. So an infinite sequence of calls would give an infinite sequence of transitions.",
     );
 }
 

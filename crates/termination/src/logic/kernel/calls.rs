@@ -7,22 +7,36 @@ use nestrel_proof::term::{Signature, Term};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
+use super::arithmetic::Tests;
 use super::modes::{Flow, Mode};
 
 /// Each variable in an input of a body atom is in an input of the head or an output of an earlier atom. The same
-/// holds for the outputs of the head, with all atoms.
+/// holds for the outputs of the head, with all atoms. A test counts as an atom whose arguments are outputs.
 #[derive(Debug)]
 pub struct ModedProgram {
     pub(crate) signature: Signature,
     pub(crate) predicates: Vec<Mode>,
     /// In the order of their predicates.
     pub(crate) clauses: Vec<ModedClause>,
+    /// The predicate of the queries.
+    pub(crate) entry: usize,
+    pub(crate) arithmetic: Option<Arithmetic>,
+}
+
+/// What the tests of a program mean.
+#[derive(Debug)]
+pub(crate) struct Arithmetic {
+    /// Without the symbols that the filter has made, which are no operators whatever their names are.
+    pub(crate) signature: Arc<Signature>,
+    pub(crate) tests: Tests,
 }
 
 #[derive(Debug)]
 pub(crate) struct ModedClause {
     pub(crate) head: Atom,
     pub(crate) body: Vec<Atom>,
+    /// Each with the number of atoms of the body that come before it.
+    pub(crate) tests: Vec<(usize, Term)>,
     /// More than any of its variables.
     pub(crate) variables: usize,
 }
@@ -41,8 +55,8 @@ pub(crate) struct Call {
     pub(crate) index: usize,
 }
 
-/// The claim that there is no infinite sequence of ground instances of these calls, in which the atoms before each
-/// call follow from the program, and the call's predicate and inputs are those of the next head.
+/// The claim that no infinite sequence of ground instances of calls starts at the entry and ends up in these calls. In a
+/// sequence, the atoms and tests before each call hold, and the call's predicate and inputs are those of the next head.
 #[derive(Clone, Debug)]
 pub struct Calls {
     pub(crate) program: Arc<ModedProgram>,
@@ -56,7 +70,19 @@ impl Atom {
     }
 }
 
+impl ModedClause {
+    /// The tests before the atom of the body with this index.
+    pub(crate) fn tests_before(&self, index: usize) -> impl Iterator<Item = &Term> + Clone {
+        self.tests.iter().filter(move |(place, _)| *place <= index).map(|(_, test)| test)
+    }
+}
+
 impl ModedProgram {
+    pub(crate) fn calls(&self) -> impl Iterator<Item = Call> {
+        let bodies = self.clauses.iter().map(|clause| 0..clause.body.len()).enumerate();
+        bodies.flat_map(|(clause, body)| body.map(move |index| Call { clause, index }))
+    }
+
     pub(crate) fn definition(&self, predicate: usize) -> &[ModedClause] {
         let before = |bound| self.clauses.partition_point(|clause| clause.head.predicate < bound);
         &self.clauses[before(predicate)..before(predicate + 1)]
@@ -87,8 +113,7 @@ pub(crate) fn components(edges: impl IntoIterator<Item = (usize, usize)>) -> BTr
 
 impl Calls {
     pub(super) fn all(program: ModedProgram) -> Self {
-        let bodies = program.clauses.iter().map(|clause| 0..clause.body.len()).enumerate();
-        let calls = bodies.flat_map(|(clause, body)| body.map(move |index| Call { clause, index })).collect();
+        let calls = program.calls().collect();
         Self { program: Arc::new(program), calls }
     }
 

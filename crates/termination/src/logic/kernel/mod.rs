@@ -4,8 +4,10 @@
 //! finitely many children, so the tree is finite unless a derivation is infinite. Most steps rest on the *lifting
 //! lemma*: a more general query can use the same clauses in the same order, and reaches more general goals.
 
+pub(crate) mod arithmetic;
 pub(crate) mod builtins;
 pub(super) mod calls;
+mod integers;
 pub(super) mod modes;
 pub(super) mod norms;
 pub(super) mod polyhedra;
@@ -14,13 +16,15 @@ pub(super) mod recurrence;
 pub(super) mod resolution;
 mod rewriting;
 pub(super) mod specialisation;
+pub(super) mod symbolic;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 pub(crate) use calls::Calls;
-use nestrel_proof::{Accepted, Conclusion, Effort, Halt};
+use nestrel_constrained::{Constrained, kernel as constrained};
+use nestrel_proof::{Accepted, Conclusion, Effort, Engine, Halt};
 pub(crate) use program::Program;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +37,8 @@ pub enum Goal {
     Program(Program),
     Calls(Calls),
     Rewriting(trs::kernel::Goal),
+    /// Transitions of the prover for constrained rewriting.
+    Integers(constrained::Goal),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,13 +54,19 @@ pub enum Step {
     /// A step of the termination prover, on one of its own goals.
     Rewriting(trs::kernel::Step),
     Recurrence(recurrence::Recurrence),
+    Evaluate(symbolic::graph::Graph),
+    /// From calls to transitions over the integers.
+    Measure,
+    /// A step of the prover for constrained rewriting, on such transitions.
+    Integers(constrained::termination::Step),
+    EndlessRun(symbolic::endless::EndlessRun),
 }
 
 /// What the kernel works out in checking a step, beyond its subgoals.
 pub enum Evidence {
     /// The goal, the step and the subgoals say it all.
     None,
-    /// For each specialised predicate, the clause that defines it by an atom.
+    /// For each new predicate, the clause that defines it by an atom.
     Meanings(Vec<Clause>),
     Moded(Arc<calls::ModedProgram>),
     /// For each call of the goal.
@@ -63,6 +75,9 @@ pub enum Evidence {
     Rewriting(trs::kernel::Evidence),
     /// The definite program, and the derivations in it.
     Recurrence(Box<Program>, recurrence::ReplayedRecurrence),
+    /// That of a step of the prover for constrained rewriting.
+    Integers(constrained::Evidence),
+    EndlessRun(Box<symbolic::endless::ReplayedRun>),
 }
 
 impl Goal {
@@ -73,6 +88,7 @@ impl Goal {
             Self::Program(program) => bytes(&program.clauses),
             Self::Calls(goal) => size_of_val(&*goal.calls),
             Self::Rewriting(goal) => goal.footprint(),
+            Self::Integers(goal) => Constrained::footprint(goal),
         }
     }
 }
@@ -87,6 +103,17 @@ pub(super) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Accepte
             let program = Program::of(problem, effort)?;
             let replayed = step.check(&program, effort)?;
             return Ok(Accepted::refuted(Evidence::Recurrence(Box::new(program), replayed)));
+        }
+        (Goal::Input(problem), Step::Evaluate(graph)) => {
+            let (program, meanings) = graph.apply(problem, effort)?;
+            (vec![Goal::Program(program)], Evidence::Meanings(meanings))
+        }
+        (Goal::Input(problem), Step::EndlessRun(run)) => {
+            return Ok(Accepted::refuted(Evidence::EndlessRun(Box::new(run.check(problem, effort)?))));
+        }
+        // Resolution would take a test for a predicate that fails.
+        (Goal::Program(Program { tests: Some(_), .. }), Step::FiniteTree(_) | Step::Specialise) => {
+            return Err(Halt::invalid("the program has tests"));
         }
         (Goal::Program(program), &Step::FiniteTree(nodes)) => {
             resolution::check_finite_tree(program, nodes, effort)?;
@@ -115,6 +142,17 @@ pub(super) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Accepte
                 return Err(Halt::invalid("rewriting may go on where the program stops"));
             };
             (goals.into_iter().map(Goal::Rewriting).collect(), Evidence::Rewriting(evidence))
+        }
+        (Goal::Calls(goal), Step::Measure) => (
+            vec![Goal::Integers(constrained::Goal::Transitions(integers::translate(goal, effort)?))],
+            Evidence::None,
+        ),
+        (Goal::Integers(goal), Step::Integers(step)) => {
+            let Accepted { conclusion, evidence } = constrained::apply(goal, &step.clone().into(), effort)?;
+            let Conclusion::Reduced(goals) = conclusion else {
+                unreachable!("no step on transitions refutes")
+            };
+            (goals.into_iter().map(Goal::Integers).collect(), Evidence::Integers(evidence))
         }
         _ => return Err(Halt::invalid("the step is for another sort of goal")),
     };

@@ -14,7 +14,7 @@ use nestrel_proof::term::{Signature, Symbol, Term, Variable};
 use nestrel_proof::{Effort, Halt, require, require_room};
 use serde::{Deserialize, Serialize};
 
-use super::calls::{Atom, ModedClause, ModedProgram};
+use super::calls::{Arithmetic, Atom, ModedClause, ModedProgram};
 use super::program::{MAX_SIZE, Program, predicate};
 use crate::logic::Clause;
 
@@ -139,8 +139,8 @@ impl Modes {
             numbers.insert((*predicate, arguments.iter().map(|&flow| flow == Flow::Input).collect()), number);
         }
         // The induction starts at the query, whose ground arguments must be a mode's inputs.
-        let has_query = numbers.contains_key(&(program.query.predicate, program.query.inputs.clone()));
-        require!(has_query, "the query has no mode");
+        let entry = numbers.get(&(program.query.predicate, program.query.inputs.clone()));
+        let entry = *entry.ok_or_else(|| Halt::invalid("the query has no mode"))?;
         let split = |atom: &Term, mode: usize| {
             let [inputs, outputs] = [Flow::Input, Flow::Output]
                 .map(|flow| self.modes[mode].select(atom, flow).cloned().collect());
@@ -152,8 +152,15 @@ impl Modes {
                 effort.spend(2 * clause.size())?;
                 size += clause.size();
                 require_room!(size <= MAX_SIZE, "the moded program is too large");
-                let (mut ground, mut body) = (Ground::on_entry(clause, mode), Vec::new());
+                let (mut ground, mut body, mut tests) =
+                    (Ground::on_entry(clause, mode), Vec::new(), Vec::new());
                 for atom in &clause.body {
+                    // The answers of a test are ground.
+                    if program.is_test(atom) {
+                        ground.add([atom]);
+                        tests.push((body.len(), atom.clone()));
+                        continue;
+                    }
                     // Each call has the mode whose inputs are ground by then, and may rely on its outputs afterwards.
                     let called = numbers.get(&ground.pattern(atom));
                     let call = split(atom, *called.ok_or_else(|| Halt::invalid("a call has no mode"))?);
@@ -163,9 +170,11 @@ impl Modes {
                 let head = split(&clause.head, mode_number);
                 // The clause keeps its mode's promise, given that its calls keep theirs.
                 require!(head.outputs.iter().all(|term| ground.covers(term)), "an output may not be ground");
-                clauses.push(ModedClause { head, body, variables: clause.variable_bound() as usize });
+                clauses.push(ModedClause { head, body, tests, variables: clause.variable_bound() as usize });
             }
         }
-        Ok(ModedProgram { signature, predicates: self.modes.clone(), clauses })
+        let arithmetic =
+            program.tests.map(|tests| Arithmetic { signature: program.signature.clone(), tests });
+        Ok(ModedProgram { signature, predicates: self.modes.clone(), clauses, entry, arithmetic })
     }
 }

@@ -8,15 +8,19 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use nestrel_proof::term::{Signature, Symbol, Term, Variable};
-use nestrel_proof::{Effort, Halt, require, require_room};
+use nestrel_proof::{Effort, Halt, require_room};
 
+use super::arithmetic::Tests;
 use super::builtins::{Builtin, builtin};
 use crate::logic::{Clause, Problem, ProblemData, Query};
 
 /// No step builds a program with more occurrences of symbols and variables.
 pub(super) const MAX_SIZE: usize = 2 * Problem::MAX_SIZE;
 
-/// The claim that no query of the moding has an infinite derivation. A predicate without clauses fails.
+pub(super) const VARIABLE_GOAL: &str = "the query can reach a variable as a goal";
+
+/// The claim that no query of the moding has an infinite derivation. A predicate without clauses fails, unless it is a
+/// test.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub(crate) signature: Arc<Signature>,
@@ -27,6 +31,8 @@ pub struct Program {
     pub(crate) query: Query,
     /// The built-ins whose effect was left out. Without any, the search trees are those of the problem.
     pub(crate) approximated: BTreeSet<Symbol>,
+    /// The predicates of the tests, if a clause has one.
+    pub(crate) tests: Option<Tests>,
     /// How often it was specialised.
     pub(crate) generation: usize,
 }
@@ -40,7 +46,13 @@ pub(super) fn parameters(term: &Term) -> Vec<Term> {
     term.variables().collect::<BTreeSet<_>>().into_iter().map(Term::variable).collect()
 }
 
-fn definitions(signature: &Signature, clauses: &[Clause]) -> Vec<Vec<usize>> {
+/// The refusal of a predicate without clauses. It may be one of a library, which need not terminate.
+pub(super) fn undefined(signature: &Signature, predicate: Symbol) -> Halt {
+    let (name, arity) = (signature.name(predicate), signature.arity(predicate));
+    Halt::invalid(format!("the query can reach {name}/{arity}, which has no clauses"))
+}
+
+pub(super) fn definitions(signature: &Signature, clauses: &[Clause]) -> Vec<Vec<usize>> {
     let mut definitions = vec![Vec::new(); signature.len()];
     for (number, clause) in clauses.iter().enumerate() {
         definitions[predicate(&clause.head).index()].push(number);
@@ -51,8 +63,7 @@ fn definitions(signature: &Signature, clauses: &[Clause]) -> Vec<Vec<usize>> {
 impl Program {
     /// It is refused, with the reason in words, if the query can reach something whose behaviour is not known.
     pub(crate) fn of(problem: &ProblemData, effort: &Effort) -> Result<Self, Halt> {
-        // A directive may add clauses or change how they run.
-        require!(problem.unknown.is_empty(), "the effect of {} is not known", problem.unknown[0]);
+        problem.require_known()?;
         effort.spend(problem.signature.len() + problem.clauses.len())?;
         let mut reader = Translation {
             problem,
@@ -80,15 +91,35 @@ impl Program {
             name.push('a');
         }
         reader.signature.add(&name, 0);
-        let (signature, query) = (Arc::new(reader.signature), problem.query.clone());
-        let definitions = definitions(&signature, &clauses);
-        Ok(Self { signature, clauses, definitions, query, approximated: reader.approximated, generation: 0 })
+        let program = Self::new(reader.signature, clauses, problem.query.clone(), None);
+        Ok(Self { approximated: reader.approximated, ..program })
+    }
+
+    pub(super) fn new(
+        signature: Signature,
+        clauses: Vec<Clause>,
+        query: Query,
+        tests: Option<Tests>,
+    ) -> Self {
+        let (definitions, approximated) = (definitions(&signature, &clauses), BTreeSet::new());
+        Self {
+            signature: Arc::new(signature),
+            clauses,
+            definitions,
+            query,
+            approximated,
+            tests,
+            generation: 0,
+        }
     }
 
     pub(super) fn successor(&self, signature: Signature, clauses: Vec<Clause>, query: Query) -> Self {
-        let (definitions, approximated) = (definitions(&signature, &clauses), self.approximated.clone());
-        let generation = self.generation + 1;
-        Self { signature: Arc::new(signature), clauses, definitions, query, approximated, generation }
+        let (approximated, generation) = (self.approximated.clone(), self.generation + 1);
+        Self { approximated, generation, ..Self::new(signature, clauses, query, None) }
+    }
+
+    pub(crate) fn is_test(&self, atom: &Term) -> bool {
+        self.tests.is_some_and(|tests| tests.of(predicate(atom)).is_some())
     }
 
     /// The clauses of a predicate, with their numbers.
@@ -120,8 +151,7 @@ impl Translation<'_> {
     fn translate(&mut self, goal: &Term, body: &mut Vec<Term>) -> Result<(), Halt> {
         self.effort.spend(1)?;
         // A variable as a goal may call anything.
-        let symbol =
-            goal.symbol().ok_or_else(|| Halt::invalid("the query can reach a variable as a goal"))?;
+        let symbol = goal.symbol().ok_or_else(|| Halt::invalid(VARIABLE_GOAL))?;
         // The symbols beyond the problem's own were made here.
         if self.definitions.get(symbol.index()).is_none_or(|numbers| !numbers.is_empty()) {
             if symbol.index() < self.definitions.len() {
@@ -130,18 +160,19 @@ impl Translation<'_> {
             body.push(goal.clone());
             return Ok(());
         }
-        let (name, arguments) = (self.signature.name(symbol), goal.arguments());
-        // A predicate without clauses may be one of a library, which need not terminate.
-        let Some(builtin) = builtin(&self.signature, symbol) else {
-            let arity = arguments.len();
-            return Err(Halt::invalid(format!("the query can reach {name}/{arity}, which has no clauses")));
-        };
+        let arguments = goal.arguments();
+        // What these call depends on the values of their arguments.
+        let is_static =
+            |builtin: &_| *builtin != Builtin::Format && (*builtin != Builtin::Call || arguments.len() == 1);
+        let builtin = builtin(&self.signature, symbol)
+            .filter(is_static)
+            .ok_or_else(|| undefined(&self.signature, symbol))?;
         // These are replaced by something with more derivations, which rules out a disproof.
-        if matches!(builtin, Builtin::Commit | Builtin::Probe(_) | Builtin::Opaque) {
+        use Builtin::{Call, Conjunction, Disjunction, Fail, True, Unify};
+        if !matches!(builtin, True | Fail | Unify | Conjunction | Disjunction | Call) {
             self.approximated.insert(symbol);
         }
         match builtin {
-            Builtin::True | Builtin::Opaque => {}
             Builtin::Fail => body.push(goal.clone()),
             Builtin::Unify => {
                 if self.reached.insert(symbol) {
@@ -150,7 +181,7 @@ impl Translation<'_> {
                 }
                 body.push(goal.clone());
             }
-            Builtin::Sequence | Builtin::Commit => {
+            Builtin::Conjunction | Builtin::Call | Builtin::IfThen | Builtin::SoftIfThen | Builtin::Once => {
                 arguments.iter().try_for_each(|part| self.translate(part, body))?
             }
             Builtin::Disjunction => {
@@ -162,11 +193,15 @@ impl Translation<'_> {
                 bodies.push(vec![rest.clone()]);
                 body.push(self.choice("or", goal, bodies)?);
             }
-            Builtin::Probe(index) => {
+            // These search for solutions of a goal, undo their bindings, and then have one answer at most.
+            Builtin::Not | Builtin::FindAll => {
+                let index = usize::from(builtin == Builtin::FindAll);
                 let fail = Term::apply(self.new_predicate("fail", 0), []);
                 let bodies = vec![vec![arguments[index].clone(), fail], Vec::new()];
                 body.push(self.choice("probe", &arguments[index], bodies)?);
             }
+            // The others call no goal, and have finitely many answers.
+            _ => {}
         }
         Ok(())
     }

@@ -68,10 +68,7 @@ impl Recurrence {
         require!(program.approximated.is_empty(), "a built-in may cut the derivation short");
         let Self { query, approach, family, turns } = self;
         // The query must be one that the problem asks about.
-        let is_ground = |(argument, &is_input): (&Term, &bool)| !is_input || argument.is_ground();
-        let fits = program.signature.admits(query)
-            && query.symbol() == Some(program.query.predicate)
-            && query.arguments().iter().zip(&program.query.inputs).all(is_ground);
+        let fits = program.signature.admits(query) && program.query.has(query);
         require!(fits, "the query does not have the moding");
         family.validate(&program.signature)?;
         let approach = replay(program, query, approach, effort)?;

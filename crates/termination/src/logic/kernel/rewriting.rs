@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use nestrel_proof::term::{Rule, Signature, Symbol, Term};
-use nestrel_proof::{Effort, Halt, require_room};
+use nestrel_proof::{Effort, Halt, require, require_room};
 
 use super::calls::{Atom, Calls, ModedProgram};
 use crate::trs::kernel::PairProblem;
@@ -86,8 +86,7 @@ impl Translation<'_> {
         }
         last_uses.extend(to.variables().map(|variable| (variable, usize::MAX)));
         for (index, atom) in atoms.iter().enumerate() {
-            // Each bound variable that is used later is carried along. The program is well-moded, so the rules are
-            // proper.
+            // Each bound variable that is used later is carried along.
             let is_needed = |variable: &_| last_uses.get(variable).is_some_and(|&last| last > 2 * index);
             let kept: BTreeSet<_> = from.variables().filter(is_needed).collect();
             self.links += 1;
@@ -110,6 +109,12 @@ impl Translation<'_> {
         self.size += rule.size();
         let is_small = self.size <= Term::MAX_SIZE && rule.sides().into_iter().all(Term::is_within_limits);
         require_room!(is_small, "the rewrite system is too large");
+        // Tests have no rules, so none may be what binds a variable.
+        let bound: BTreeSet<_> = rule.lhs.variables().collect();
+        require!(
+            rule.rhs.variables().all(|variable| bound.contains(&variable)),
+            "only a test binds a variable"
+        );
         Ok(rule.normalized())
     }
 }

@@ -69,6 +69,10 @@ fn analyse(program: &Program, filter: Filter, effort: &Effort) -> Attempt<Analys
                 effort.spend(2 * clause.size() + 4 * clause.body.len())?;
                 let mut ground = Ground::on_entry(clause, &mode);
                 for atom in &clause.body {
+                    if program.is_test(atom) {
+                        ground.add([atom]);
+                        continue;
+                    }
                     let call = ground.pattern(atom);
                     let (called, last) = table.entry(call.clone()).or_insert_with(|| (hopeful(&call), 0));
                     ground.add(called.select(atom, Flow::Output));

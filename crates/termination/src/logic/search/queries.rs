@@ -7,10 +7,10 @@ use nestrel_proof::term::{Substitution, Term, Variable};
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 
 use super::families::constants;
-use crate::logic::Clause;
 use crate::logic::kernel::program::predicate;
 use crate::logic::kernel::recurrence::{Family, Recurrence, Role};
 use crate::logic::kernel::{Program, resolution};
+use crate::logic::{Clause, Query};
 
 const MAX_QUERIES: usize = 5000;
 const MAX_STEPS: usize = 500;
@@ -20,21 +20,29 @@ const SHARE: u64 = 16;
 
 pub(super) fn search(program: &Program, effort: &Effort) -> Attempt<Recurrence> {
     effort.spend(2 * program.clauses.iter().map(Clause::size).sum::<usize>())?;
-    let arguments = program.clauses.iter().flat_map(Clause::atoms).flat_map(Term::arguments);
-    let shapes = arguments.filter(|term| !term.arguments().is_empty() && term.size() < 50).collect();
-    let mut inputs =
-        Inputs { shapes, constants: constants(program).collect(), random: fastrand::Rng::with_seed(1) };
+    let inputs = Inputs::new(program.clauses.iter().flat_map(Clause::atoms), constants(program).collect());
+    try_queries(&program.query, inputs, effort, |query, effort| run(program, query, effort))
+}
+
+/// Gives `run` small queries, each with a share of the budget, until it finds something.
+pub(super) fn try_queries<T>(
+    moding: &Query,
+    mut inputs: Inputs,
+    effort: &Effort,
+    mut run: impl FnMut(&Term, &Effort) -> Attempt<T>,
+) -> Attempt<T> {
     let (mut seen, mut is_cut_short, share) = (HashSet::default(), false, effort.remaining() / SHARE);
     for count in 1..=MAX_QUERIES {
         let mut outputs = (0..).map(Variable).map(Term::variable);
-        let arguments = program.query.inputs.iter().filter_map(|&is_input| {
+        let arguments = moding.inputs.iter().filter_map(|&is_input| {
             let mut layers = inputs.random.usize(..=count.isqrt().min(16));
-            if is_input { Some(inputs.term(&mut layers)) } else { outputs.next() }
+            let is_bound = is_input || (inputs.binds_outputs && count > 1 && inputs.random.u8(..4) == 0);
+            if is_bound { Some(inputs.term(&mut layers)) } else { outputs.next() }
         });
-        let query = Term::apply(program.query.predicate, arguments);
+        let query = Term::apply(moding.predicate, arguments);
         effort.spend(4 + 2 * query.size())?;
         if seen.insert(query.clone()) {
-            match effort.part(share, |effort| run(program, &query, effort)) {
+            match effort.part(share, |effort| run(&query, effort)) {
                 Ok(None) => {}
                 Err(Halt::Spent) => is_cut_short = true,
                 result => return result,
@@ -45,13 +53,21 @@ pub(super) fn search(program: &Program, effort: &Effort) -> Attempt<Recurrence> 
 }
 
 /// Ground terms that are made of the arguments in the program.
-struct Inputs<'a> {
+pub(super) struct Inputs<'a> {
     shapes: Vec<&'a Term>,
     constants: Vec<Term>,
+    /// Whether some outputs get terms too. Without cuts and tests, that only shortens a run.
+    pub(super) binds_outputs: bool,
     random: fastrand::Rng,
 }
 
-impl Inputs<'_> {
+impl<'a> Inputs<'a> {
+    pub(super) fn new(atoms: impl Iterator<Item = &'a Term>, constants: Vec<Term>) -> Self {
+        let arguments = atoms.flat_map(Term::arguments);
+        let shapes = arguments.filter(|term| !term.arguments().is_empty() && term.size() < 50).collect();
+        Self { shapes, constants, binds_outputs: false, random: fastrand::Rng::with_seed(1) }
+    }
+
     fn term(&mut self, layers: &mut usize) -> Term {
         if *layers == 0 || self.shapes.is_empty() {
             return self.constants[self.random.usize(..self.constants.len())].clone();
