@@ -14,18 +14,14 @@ use crate::trs;
 impl Subject {
     /// Reads the problem of a file, whose extension tells its format.
     pub fn load(path: &Path, context: &Context) -> Result<Self> {
-        let is_named =
-            |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
         let (bytes, name) = (|| read_bounded(path, MAX_FILE_BYTES), path.to_string_lossy());
-        if is_named("ctrs") {
-            constrained::read_problem(&bytes()?, &name, constrained::Format::Ctrs, context)
-                .map(Self::Constrained)
-        } else if is_named("ari") {
-            Self::read_ari(&bytes()?, &name, context)
-        } else if prolog::is_program(path) {
-            prolog::load_problem(path, None, context).map(Self::Logic)
-        } else {
-            load_rewriting(path, context).map(Self::Rewriting)
+        match constrained::Format::of_path(path) {
+            Some(constrained::Format::Ari) => Self::read_ari(&bytes()?, &name, context),
+            Some(format) => {
+                constrained::read_problem(&bytes()?, &name, format, context).map(Self::Constrained)
+            }
+            None if prolog::is_program(path) => prolog::load_problem(path, None, context).map(Self::Logic),
+            None => load_rewriting(path, context).map(Self::Rewriting),
         }
     }
 
@@ -75,7 +71,7 @@ fn load_rewriting(path: &Path, context: &Context) -> Result<trs::Problem> {
     let (bytes, name) = (read_bounded(path, MAX_FILE_BYTES)?, path.to_string_lossy());
     let format = rewriting::Format::of_path(path).ok_or_else(|| {
         let message = format!(
-            "the name of {name} must end in .trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl, which tells its format"
+            "the name of {name} must end in .trs, .srs, .ptrs, .ctrs, .lctrs, .itrs, .koat, .smt2, .ari, .xml or .pl, which tells its format"
         );
         Error::new(ErrorKind::InvalidArgument, message)
     })?;

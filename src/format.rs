@@ -22,7 +22,7 @@ pub mod ats {
     pub use nestrel_automata::format::ats::*;
 }
 
-/// The files of logically constrained rewrite systems: Ctrl's and ARI.
+/// The files of logically constrained rewrite systems: Ctrl's and ARI, and those of other tools for integer programs.
 #[cfg(feature = "provers")]
 pub mod constrained {
     pub use nestrel_constrained::format::{Format, read_problem, write_problem};

@@ -19,7 +19,7 @@ use crate::problem::{Question, misuse};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// A .trs, .srs, .ptrs, .ctrs, .ari, .xml, .c, .ba or .hoa file, or an AutomataScript file, whose statements and imports are not run
+    /// A .trs, .srs, .ptrs, .ctrs, .lctrs, .itrs, .koat, .smt2, .ari, .xml, .c, .ba or .hoa file, or an AutomataScript file, whose statements and imports are not run
     file: PathBuf,
     /// The format to write to stdout
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
@@ -152,7 +152,7 @@ fn automata(arguments: &Arguments, write: WriteAutomaton, out: &mut Stdout) -> R
     if rewriting::Format::of_path(&arguments.file).is_some() {
         return Err(misuse(format!("{file} {REWRITING_FORMATS}")));
     }
-    if has_extension(&arguments.file, "ctrs") {
+    if constrained::Format::of_path(&arguments.file).is_some() {
         return Err(misuse(format!("{file} {CONSTRAINED_FORMATS}")));
     }
     if arguments.question.is_given() {

@@ -4,13 +4,12 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use nestrel::certificate::Subject;
-use nestrel::format::{prolog, rewriting};
+use nestrel::format::{constrained, prolog, rewriting};
 use nestrel::{Context, Error, ErrorKind, Result, lctrs, trs};
 use serde::{Deserialize, Serialize};
 
 use crate::console::diagnose;
 use crate::functions::is_c_file;
-use crate::inputs::has_extension;
 
 /// The flags that override what a file asks.
 #[derive(Args, Clone, Default, Serialize, Deserialize)]
@@ -48,7 +47,9 @@ enum Strategy {
 }
 
 pub(crate) fn is_problem_file(path: &Path) -> bool {
-    rewriting::Format::of_path(path).is_some() || has_extension(path, "ctrs") || prolog::is_program(path)
+    rewriting::Format::of_path(path).is_some()
+        || constrained::Format::of_path(path).is_some()
+        || prolog::is_program(path)
 }
 
 pub(crate) fn misuse(message: impl Into<String>) -> Error {
@@ -123,7 +124,10 @@ impl Question {
             }
             None => {}
         }
-        Ok((!matches!(self.strategy, None | Some(Strategy::Full)))
-            .then_some("a constrained system, whose --strategy is full"))
+        Ok(match (self.strategy, problem.0.is_innermost) {
+            (None, _) | (Some(Strategy::Full), false) | (Some(Strategy::Innermost), true) => None,
+            (_, false) => Some("a constrained system, whose --strategy is full"),
+            (_, true) => Some("an integer rewrite system, whose --strategy is innermost"),
+        })
     }
 }

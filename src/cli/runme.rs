@@ -16,7 +16,7 @@ use crate::search::{Decision, decide, leave_behind};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// A .trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl file
+    /// A .trs, .srs, .ptrs, .ctrs, .lctrs, .itrs, .koat, .smt2, .ari, .xml or .pl file
     file: PathBuf,
     /// The CPU time within which the answer is printed
     #[arg(value_parser = seconds)]

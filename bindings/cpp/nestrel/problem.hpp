@@ -28,6 +28,10 @@ enum class Format : std::uint32_t {
     Xtc = NESTREL_FORMAT_XTC,
     Ptrs = NESTREL_FORMAT_PTRS,
     Ctrs = NESTREL_FORMAT_CTRS,
+    Itrs = NESTREL_FORMAT_ITRS,
+    Koat = NESTREL_FORMAT_KOAT,
+    Smt2 = NESTREL_FORMAT_SMT2,
+    Lctrs = NESTREL_FORMAT_LCTRS,
 };
 
 enum class Goal : std::uint32_t {

@@ -40,6 +40,9 @@ pub struct ProblemData {
     /// The proof of each may use the later ones as lemmas.
     pub equations: Vec<Rule>,
     pub entry_point: Option<Symbol>,
+    /// Whether only innermost rewrite sequences count. The property is then termination.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_innermost: bool,
     /// The rules whose right sides were written with other operators, such as `x > y` for `y < x`, around a term that
     /// may have no value. Their values are the same, but their normal forms may differ.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
@@ -81,6 +84,12 @@ impl Problem {
         if property == Property::Equivalence && self.0.equations.is_empty() {
             return Err(Error::new(ErrorKind::InvalidArgument, "the problem has no equation to prove"));
         }
+        if property != Property::Termination && self.0.is_innermost {
+            return Err(Error::new(
+                ErrorKind::InvalidArgument,
+                "under the innermost strategy, the goal is termination",
+            ));
+        }
         Arc::make_mut(&mut self.0).property = property;
         Ok(())
     }
@@ -94,6 +103,7 @@ impl Problem {
         };
         let parts = [
             ("the goal", ours.property == theirs.property),
+            ("the strategy", ours.is_innermost == theirs.is_innermost || !ours.can_nest_calls()),
             ("the symbols", ours.signature == theirs.signature),
             ("the rules", are_same(&ours.rules, &theirs.rules)),
             ("the spelling", ours.property != Property::Confluence || ours.respelled == theirs.respelled),
@@ -120,6 +130,13 @@ impl ProblemData {
     /// Whether an instance on which a side has this result does not count.
     pub(crate) fn excuses(&self, result: &Value) -> bool {
         is_excuse(self.excuse, result)
+    }
+
+    /// Whether a term can have a call below its root. If not, the strategy only decides when to calculate.
+    pub(crate) fn can_nest_calls(&self) -> bool {
+        let arguments: BTreeSet<_> =
+            self.signature.symbols.iter().flat_map(|symbol| &symbol.arguments).collect();
+        self.rules.iter().map(|rule| rule.lhs.sort()).any(|sort| sort.is_theory() || arguments.contains(sort))
     }
 
     /// The symbols from which the question starts. `None` if it is about all symbols.
@@ -176,6 +193,8 @@ impl ProblemData {
             self.property != Property::Equivalence || !self.equations.is_empty(),
             "there is no equation"
         );
+        let is_about_all_terms = self.property == Property::Termination && self.entry_point.is_none();
+        require!(!self.is_innermost || is_about_all_terms, "this question has no strategy");
         let is_outcome = |symbol: &Declaration| {
             symbol.is_constructor
                 && symbol.arguments.is_empty()

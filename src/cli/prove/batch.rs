@@ -18,7 +18,7 @@ const CERTIFICATES: Filing = Filing { flag: "--certificates", noun: "certificate
 
 const PROBLEMS: Wanted = Wanted {
     is_input: is_problem_file,
-    description: ".trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl",
+    description: ".trs, .srs, .ptrs, .ctrs, .lctrs, .itrs, .koat, .smt2, .ari, .xml or .pl",
     companions: &[],
     except: &[],
     follows_links: true,

@@ -20,7 +20,7 @@ const JOBS: &str = "The threads that search one problem [default: 1], or the pro
 #[derive(Args)]
 #[command(mut_arg("jobs", |jobs| jobs.help(JOBS)))]
 pub(crate) struct Arguments {
-    /// A .trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl file. Several, or a folder of them, give a table
+    /// A .trs, .srs, .ptrs, .ctrs, .lctrs, .itrs, .koat, .smt2, .ari, .xml or .pl file. Several, or a folder of them, give a table
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

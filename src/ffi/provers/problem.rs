@@ -31,6 +31,14 @@ pub enum nestrel_format {
     Ptrs = 4,
     /// The text of the tool Ctrl for constrained systems, `.ctrs`.
     Ctrs = 5,
+    /// Integer term rewrite systems, `.itrs`. This and the later ones are only read.
+    Itrs = 6,
+    /// The transition systems of the tool KoAT, `.koat`.
+    Koat = 7,
+    /// Transition systems in SMT-LIB, `.smt2`.
+    Smt2 = 8,
+    /// The first-order text of the tool Cora, `.lctrs`.
+    Lctrs = 9,
 }
 
 /// What is asked of a problem.
@@ -75,14 +83,15 @@ pub unsafe extern "C" fn nestrel_problem_parse(
     deliver_handle(out_problem, || {
         let (source, file) = (bytes(source, source_length)?, text(file, file_length)?);
         let context = &*read(context)?;
+        let with_constraints =
+            |format| constrained::read_problem(source, file, format, context).map(Subject::Constrained);
         Ok(match choice(format)? {
             nestrel_format::Ari => Subject::read_ari(source, file, context)?,
-            nestrel_format::Ctrs => Subject::Constrained(constrained::read_problem(
-                source,
-                file,
-                constrained::Format::Ctrs,
-                context,
-            )?),
+            nestrel_format::Ctrs => with_constraints(constrained::Format::Ctrs)?,
+            nestrel_format::Itrs => with_constraints(constrained::Format::Itrs)?,
+            nestrel_format::Koat => with_constraints(constrained::Format::Koat)?,
+            nestrel_format::Smt2 => with_constraints(constrained::Format::Smt2)?,
+            nestrel_format::Lctrs => with_constraints(constrained::Format::Lctrs)?,
             format @ (nestrel_format::Trs
             | nestrel_format::Srs
             | nestrel_format::Xtc
@@ -141,7 +150,8 @@ pub unsafe extern "C" fn nestrel_problem_with_strategy(
         let mut subject = Subject::clone(&*hold(problem)?);
         match (&mut subject, to_strategy(redexes)?) {
             (Subject::Rewriting(system), strategy) => system.set_strategy(strategy),
-            (Subject::Constrained(_), trs::Strategy::Full) => {}
+            (Subject::Constrained(system), trs::Strategy::Full) if !system.0.is_innermost => {}
+            (Subject::Constrained(system), trs::Strategy::Innermost) if system.0.is_innermost => {}
             _ => return Err(misfit("strategy")),
         }
         Ok(subject)
@@ -243,7 +253,11 @@ pub(super) fn misfit(what: &str) -> Failure {
 
 fn to_format(format: nestrel_format) -> Fallible<Format> {
     Ok(match format {
-        nestrel_format::Ctrs => return Err(misfit("format")),
+        nestrel_format::Ctrs
+        | nestrel_format::Itrs
+        | nestrel_format::Koat
+        | nestrel_format::Smt2
+        | nestrel_format::Lctrs => return Err(misfit("format")),
         nestrel_format::Trs => Format::Trs,
         nestrel_format::Srs => Format::Srs,
         nestrel_format::Ari => Format::Ari,

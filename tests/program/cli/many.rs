@@ -38,8 +38,7 @@ set/d.srs/swap.Srs  YES T
 
 5 in all: 4 YES, 1 NO, 0 MAYBE
 ";
-    let warning =
-        "warning: left out, as not .trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl: \"set/README.md\"\n";
+    let warning = "warning: left out, as not .trs, .srs, .ptrs, .ctrs, .lctrs, .itrs, .koat, .smt2, .ari, .xml or .pl: \"set/README.md\"\n";
     for jobs in [1, 5] {
         let run = folder.nestrel(&format!("prove z.trs set ./set/c.Pl --jobs {jobs}"));
         assert_eq!((run.code, &*timeless(&run.stdout), &*run.stderr), (0, table, warning));

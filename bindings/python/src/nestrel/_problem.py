@@ -25,7 +25,7 @@ class Problem(Handle):
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        """The problem of a `.trs`, `.srs`, `.ari`, `.xml`, `.ptrs`, `.ctrs` or `.pl` file."""
+        """The problem of a file, whose extension tells its format: one that `parse` takes, `.xml` or `.pl`."""
         return cls._adopt(call(lib.nestrel_problem_load, os.fspath(path)))
 
     @classmethod
@@ -36,7 +36,7 @@ class Problem(Handle):
 
         Args:
             source: The text.
-            format: "trs", "srs", "ari", "xtc", "ptrs", "ctrs" or "prolog".
+            format: "trs", "srs", "ari", "xtc", "ptrs", "ctrs", "itrs", "koat", "smt2", "lctrs" or "prolog".
             file: What errors call it.
             query: For Prolog, a moding such as `append(i,i,o)`, in place of the text's `%query:` line.
         """

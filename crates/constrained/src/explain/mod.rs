@@ -50,6 +50,9 @@ fn notation<'a>(terms: impl IntoIterator<Item = &'a Expr>, page: &mut Page) {
 fn input(problem: &ProblemData, page: &mut Page) {
     let signature = &*problem.signature;
     match (problem.property, problem.entry_point) {
+        (Property::Termination, None) if problem.is_innermost => {
+            page.paragraph("Claim: no innermost rewrite sequence is infinite.")
+        }
         (Property::Termination, None) => page.paragraph("Claim: no rewrite sequence is infinite."),
         (Property::Termination, Some(entry)) => page.paragraph(format!(
             "Claim: no rewrite sequence from {} applied to values is infinite.",

@@ -1,10 +1,13 @@
-//! The files of logically constrained rewrite systems: Ctrl's and ARI.
+//! The files of logically constrained rewrite systems: Ctrl's and ARI, and those of other tools for integer programs.
 
 mod ari;
 mod ctrs;
+mod infix;
 mod write;
 
 use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
 
 pub use ari::is_constrained;
 pub(crate) use ari::read_term;
@@ -27,6 +30,30 @@ pub enum Format {
     Ctrs,
     /// S-expressions, `.ari`.
     Ari,
+    /// Integer term rewrite systems, `.itrs`, which ask for innermost termination. This and the later ones are only read.
+    Itrs,
+    /// The transition systems of the tool KoAT, `.koat`.
+    Koat,
+    /// Transition systems in SMT-LIB, `.smt2`.
+    Smt2,
+    /// The first-order text of the tool Cora, `.lctrs`.
+    Lctrs,
+}
+
+impl Format {
+    /// The format that a file's extension names, in either case. An `.ari` file may also hold a system without
+    /// constraints.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "ctrs" => Some(Self::Ctrs),
+            "ari" => Some(Self::Ari),
+            "itrs" => Some(Self::Itrs),
+            "koat" => Some(Self::Koat),
+            "smt2" => Some(Self::Smt2),
+            "lctrs" => Some(Self::Lctrs),
+            _ => None,
+        }
+    }
 }
 
 /// Reads a problem. `name` stands in the places of errors.
@@ -37,8 +64,13 @@ pub fn read_problem(bytes: &[u8], name: &str, format: Format, context: &Context)
     let query = on_deep_stack_in(context, || match format {
         Format::Ctrs => ctrs::read(source, &mut builder, context),
         Format::Ari => ari::read(source, &mut builder, context).map(|()| None),
+        Format::Itrs => infix::itrs::read(source, &mut builder, context).map(|()| None),
+        Format::Koat => infix::koat::read(source, &mut builder, context).map(|()| None),
+        Format::Smt2 => ari::transitions::read(source, &mut builder, context).map(|()| None),
+        Format::Lctrs => infix::cora::read(source, &mut builder, context).map(|()| None),
     })?;
     let mut problem = builder.build_with(&|offset, error| in_file(source, offset, error), context)?;
+    Arc::make_mut(&mut problem.0).is_innermost = format == Format::Itrs;
     query.map_or(Ok(()), |property| problem.set_property(property)).map(|()| problem)
 }
 
@@ -51,6 +83,12 @@ pub fn write_problem(
     out: &mut dyn Write,
     context: &Context,
 ) -> Result<()> {
+    if !matches!(format, Format::Ctrs | Format::Ari) {
+        return Err(Error::new(
+            ErrorKind::InvalidArgument,
+            "this format is only read; write Ctrl's text or ARI",
+        ));
+    }
     let implied = if problem.0.equations.is_empty() { Property::Termination } else { Property::Equivalence };
     if problem.property() != implied && (format == Format::Ari || !problem.0.equations.is_empty()) {
         let message = "the format cannot state this goal here; write the problem with its own, and name the goal when proving";
@@ -60,6 +98,9 @@ pub fn write_problem(
     // Ctrl's text cannot declare a variable, and a text can pass a limit that its problem keeps to.
     let refusal = |cause| Error::new(ErrorKind::InvalidArgument, format!("the format cannot state {cause}"));
     let data = &problem.0;
+    if data.is_innermost && data.can_nest_calls() {
+        return Err(refusal("the innermost strategy, on which the answer may depend".into()));
+    }
     if !data.respelled.is_empty()
         && (problem.property() == Property::Confluence || data.rules.iter().any(sees_spelling))
     {

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod terms;
+pub(super) mod transitions;
 
 use definitions::{Binding, Definition};
 use foldhash::{HashMap, HashSet};

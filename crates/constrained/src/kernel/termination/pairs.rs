@@ -32,7 +32,8 @@ pub fn of(
     let rules = system.all_rules().map(|rule| division::overapproximated(rule, is_transition_system));
     let system = System::new(system.signature.clone(), &rules.collect::<Result<Vec<_>, _>>()?);
     // Toyama's counterexample: copies of a variable are equal only if it holds a value, or a term with one result.
-    let mut copies_agree = is_transition_system;
+    // In an innermost sequence it holds a normal form.
+    let mut copies_agree = is_transition_system || problem.is_innermost;
     if !copies_agree {
         let all: Vec<_> = (0..system.rules.len()).collect();
         copies_agree = !functions(&solved(&system, effort)?, &all, effort)?.contains(&false);

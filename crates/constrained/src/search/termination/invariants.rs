@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use nestrel_proof::{Attempt, Effort};
 use num_traits::{One, Signed};
 
+use super::cases::disjunctions;
 use super::cubes::constraint;
 use crate::kernel::coverage::parameters;
 use crate::kernel::smt::{Arithmetic, Smt};
@@ -16,12 +17,27 @@ use crate::terms::{Expr, Op, Polynomial, Sort, Symbol};
 
 const ROUNDS: usize = 6;
 const MAX_CANDIDATES: usize = 120;
+/// The most rules on the ways to a goal for which invariants with cases are looked for.
+const MAX_RULES_FOR_CASES: usize = 12;
 const QUERY_BUDGET: u64 = 200_000;
 
-pub(super) fn find(goal: &Transitions, effort: &Effort) -> Attempt<Step> {
+/// With `needs_cases`, some location of the goal must get an invariant with cases.
+pub(super) fn find(goal: &Transitions, needs_cases: bool, effort: &Effort) -> Attempt<Step> {
     let Some((start, all)) = &goal.context else { return Ok(None) };
     let rules = leading_to(goal, all, effort)?;
     let mut candidates = vec![Vec::new(); goal.signature.symbols.len()];
+    let mut smt = Smt::new(&goal.signature, Arithmetic::Exact, effort);
+    smt.query_budget = QUERY_BUDGET;
+    let mut with_cases = Vec::new();
+    for calculates in [false, true].into_iter().filter(|_| needs_cases && rules.len() <= MAX_RULES_FOR_CASES)
+    {
+        with_cases.extend(disjunctions(*start, &rules, calculates, &goal.signature, &mut smt, effort)?);
+    }
+    if needs_cases
+        && !with_cases.iter().any(|(location, _)| goal.rules.iter().any(|rule| ends(rule)[0] == *location))
+    {
+        return Ok(None);
+    }
     for round in 0..ROUNDS {
         for rule in &rules {
             let [from, to] = ends(rule);
@@ -37,14 +53,13 @@ pub(super) fn find(goal: &Transitions, effort: &Effort) -> Attempt<Step> {
             }
         }
     }
+    with_cases.into_iter().for_each(|(location, formula)| candidates[location].push(formula));
     let predicate =
         |side: &Expr| Expr::apply(Op::Predicate(side.as_call().expect("it is a location")), side.arguments());
     let parts: Vec<_> =
         rules.iter().map(|rule| ([predicate(&rule.lhs), rule.guard.clone()], predicate(&rule.rhs))).collect();
     let clauses = parts.iter().map(|(facts, conclusion)| Clause { facts, conclusion }).collect();
-    let (mut houdini, mut smt) =
-        (Houdini { clauses, inputs: &[], candidates }, Smt::new(&goal.signature, Arithmetic::Exact, effort));
-    smt.query_budget = QUERY_BUDGET;
+    let mut houdini = Houdini { clauses, inputs: &[], candidates };
     houdini.weaken(&mut smt)?;
     let invariants: ByLocation = irredundant(&houdini.formulas(|_| true), &goal.signature, effort)?
         .into_iter()

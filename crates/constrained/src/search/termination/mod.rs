@@ -1,7 +1,10 @@
 //! Searches for steps on transitions, and for recurrent sets.
 
+mod cases;
 mod cubes;
 mod invariants;
+mod phases;
+mod pieces;
 mod ranking;
 mod reachability;
 mod recurrence;
@@ -26,8 +29,16 @@ pub fn techniques() -> Vec<Technique> {
         on_transitions("termination-ranking", 0.1, |goal, effort| {
             Ok(ranking::find(goal, true, effort)?.map(Proposal::simplify))
         }),
+        // It needs the ways into the goal, which the step of the next technique forgets.
+        on_transitions("termination-cases", 0.39, |goal, effort| {
+            Ok(invariants::find(goal, true, effort)?.map(|step| Proposal::branch(step, 2.0)))
+        }),
         on_transitions("termination-invariants", 0.4, |goal, effort| {
-            Ok(invariants::find(goal, effort)?.map(Proposal::simplify))
+            Ok(invariants::find(goal, false, effort)?.map(Proposal::simplify))
+        }),
+        on_transitions("termination-nested", 2.0, phases::find),
+        on_transitions("termination-pieces", 2.0, |goal, effort| {
+            Ok(pieces::find(goal, effort)?.map(Proposal::simplify))
         }),
         on_transitions("termination-phases", 1.0, |goal, effort| {
             Ok(ranking::find(goal, false, effort)?.map(|step| Proposal::branch(step, 1.5)))

@@ -14,6 +14,7 @@ use super::cubes::{Constraint, cubes};
 use crate::kernel::coverage::parameters;
 use crate::kernel::smt::{Answer, Arithmetic, Smt};
 use crate::kernel::termination::{ByLocation, Step, Transitions, before_and_after, ends};
+use crate::system::Rule;
 use crate::terms::{Expr, Head, Op, Polynomial, Sort, Symbol};
 
 const QUERY_BUDGET: u64 = 300_000;
@@ -21,14 +22,17 @@ const QUERY_BUDGET: u64 = 300_000;
 /// A sum of unknowns, each times a polynomial.
 type Template = Vec<(Expr, Polynomial)>;
 
+/// For each location, the terms of which its measure is a sum, each with the unknown that is its factor.
+type Templates = BTreeMap<Symbol, Vec<(Expr, Expr)>>;
+
 #[derive(Default)]
-struct Program {
+pub(super) struct Program {
     unknowns: usize,
-    requirements: Vec<Expr>,
+    pub(super) requirements: Vec<Expr>,
 }
 
 /// Nothing is folded, which would take long here.
-fn raw(op: Op, arguments: Vec<Expr>) -> Expr {
+pub(super) fn raw(op: Op, arguments: Vec<Expr>) -> Expr {
     Expr::new(
         Head::Op(op),
         arguments,
@@ -37,13 +41,26 @@ fn raw(op: Op, arguments: Vec<Expr>) -> Expr {
 }
 
 impl Program {
-    fn unknown(&mut self, sort: Sort) -> Expr {
+    pub(super) fn templates(&mut self, goal: &Transitions) -> Templates {
+        let mut templates = Templates::new();
+        for location in goal.rules.iter().flat_map(ends) {
+            templates.entry(location).or_insert_with(|| {
+                features(goal, location)
+                    .into_iter()
+                    .map(|feature| (self.unknown(Sort::Int), feature))
+                    .collect()
+            });
+        }
+        templates
+    }
+
+    pub(super) fn unknown(&mut self, sort: Sort) -> Expr {
         self.unknowns += 1;
         Expr::variable(self.unknowns - 1, sort)
     }
 
     /// That the template is at least 0 on the cube, as a combination of its constraints.
-    fn implied(&mut self, template: &Template, cube: &[Constraint]) -> Expr {
+    pub(super) fn implied(&mut self, template: &Template, cube: &[Constraint]) -> Expr {
         let (mut sums, mut places, mut conditions) =
             (Vec::<Vec<Expr>>::new(), HashMap::default(), Vec::new());
         let mut add = |unknown: &Expr, polynomial: &Polynomial, sign: i32| {
@@ -78,11 +95,41 @@ fn features(goal: &Transitions, location: Symbol) -> Vec<Expr> {
     measured.chain([Expr::integer(1)]).collect()
 }
 
-/// Unless it `needs_bound`, a measure that only falls will do, which starts a new phase once it is negative.
-pub(super) fn find(goal: &Transitions, needs_bound: bool, effort: &Effort) -> Attempt<Step> {
+/// The measure before a rule, and the opposite of the one after it.
+pub(super) fn sides(templates: &Templates, rule: &Rule) -> [Template; 2] {
+    [(&rule.lhs, 1), (&rule.rhs, -1)].map(|(side, sign)| {
+        let term = |feature: &Expr| {
+            Polynomial::of(&feature.substitute(side.arguments())).scaled(&BigInt::from(sign))
+        };
+        let template = templates[&side.as_call().expect("it is a location")].iter();
+        template.map(|(unknown, feature)| (unknown.clone(), term(feature))).collect()
+    })
+}
+
+pub(super) fn terms_of(sides: &[Template; 2]) -> Vec<Expr> {
+    sides.iter().flatten().map(|(_, polynomial)| polynomial.to_term()).collect()
+}
+
+pub(super) fn solver<'a>(goal: &'a Transitions, effort: &'a Effort<'a>) -> Smt<'a> {
     let mut smt = Smt::new(&goal.signature, Arithmetic::Exact, effort);
     smt.query_budget = QUERY_BUDGET;
-    let Some(measures) = solve(goal, needs_bound, &mut smt, effort)? else { return Ok(None) };
+    smt
+}
+
+/// Unless it `needs_bound`, a measure that only falls will do, which starts a new phase once it is negative.
+pub(super) fn find(goal: &Transitions, needs_bound: bool, effort: &Effort) -> Attempt<Step> {
+    let smt = &mut solver(goal, effort);
+    let Some(measures) = solve(goal, needs_bound, smt, effort)? else { return Ok(None) };
+    step_for(goal, measures, needs_bound, smt)
+}
+
+/// The step that makes the most of a measure, if it gains anything.
+pub(super) fn step_for(
+    goal: &Transitions,
+    measures: ByLocation,
+    needs_bound: bool,
+    smt: &mut Smt,
+) -> Attempt<Step> {
     let (zero, mut falling, mut bounded, mut is_new) =
         (Expr::integer(0), BTreeSet::new(), BTreeSet::new(), false);
     for (index, rule) in goal.rules.iter().enumerate() {
@@ -100,31 +147,18 @@ pub(super) fn find(goal: &Transitions, needs_bound: bool, effort: &Effort) -> At
     Ok((is_new && !falling.is_empty()).then_some(Step::Ranking { measures, falling, bounded }))
 }
 
-fn solve(goal: &Transitions, needs_bound: bool, smt: &mut Smt, effort: &Effort) -> Attempt<ByLocation> {
-    let (mut program, mut templates, mut wins) =
-        (Program::default(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
-    for location in goal.rules.iter().flat_map(ends) {
-        templates.entry(location).or_insert_with(|| {
-            features(goal, location)
-                .into_iter()
-                .map(|feature| (program.unknown(Sort::Int), feature))
-                .collect()
-        });
-    }
+pub(super) fn solve(
+    goal: &Transitions,
+    needs_bound: bool,
+    smt: &mut Smt,
+    effort: &Effort,
+) -> Attempt<ByLocation> {
+    let (mut program, mut wins) = (Program::default(), Vec::new());
+    let templates = program.templates(goal);
     for rule in &goal.rules {
         effort.spend(30 * rule.size())?;
-        let [before, after] = [(&rule.lhs, 1), (&rule.rhs, -1)].map(|(side, sign)| {
-            let template = templates[&side.as_call().expect("it is a location")].iter();
-            template
-                .map(|(unknown, feature)| {
-                    (
-                        unknown.clone(),
-                        Polynomial::of(&feature.substitute(side.arguments())).scaled(&BigInt::from(sign)),
-                    )
-                })
-                .collect::<Template>()
-        });
-        let terms: Vec<_> = before.iter().chain(&after).map(|(_, polynomial)| polynomial.to_term()).collect();
+        let sides = sides(&templates, rule);
+        let (terms, [before, after]) = (terms_of(&sides), sides);
         let (win, fall) = (program.unknown(Sort::Bool), program.unknown(Sort::Int));
         let descent = [&before[..], &after, &[(fall.clone(), Polynomial::constant(-1))]].concat();
         let mut gains = vec![Expr::integer(1).at_most(&fall)];
@@ -148,21 +182,27 @@ fn solve(goal: &Transitions, needs_bound: bool, smt: &mut Smt, effort: &Effort) 
     {
         return Ok(None);
     }
-    measures(&templates, &mut reals).map(Some)
+    Ok(measures(&[templates], &mut reals)?.pop())
 }
 
-/// The model's coefficients, scaled to integers.
-fn measures(templates: &BTreeMap<Symbol, Vec<(Expr, Expr)>>, reals: &mut Smt) -> Result<ByLocation, Halt> {
-    let values =
-        templates.values().flatten().map(|(unknown, _)| Ok(reals.text(unknown)?.parse().unwrap_or_default()));
+/// The model's coefficients, all scaled to integers by one factor.
+pub(super) fn measures(levels: &[Templates], reals: &mut Smt) -> Result<Vec<ByLocation>, Halt> {
+    let values = levels
+        .iter()
+        .flat_map(Templates::values)
+        .flatten()
+        .map(|(unknown, _)| Ok(reals.text(unknown)?.parse().unwrap_or_default()));
     let values = values.collect::<Result<Vec<BigRational>, Halt>>()?;
     let mut coefficients = over_common_denominator(values.iter()).1.into_iter();
-    let measure = |template: &Vec<(Expr, Expr)>| {
+    let mut measure = |template: &Vec<(Expr, Expr)>| {
         let parts = template
             .iter()
             .zip(coefficients.by_ref())
             .map(|((_, feature), coefficient)| Polynomial::of(feature).scaled(&coefficient));
         parts.fold(Polynomial::default(), |sum, part| sum.plus(&part)).to_term()
     };
-    Ok(templates.keys().copied().zip(templates.values().map(measure)).collect())
+    Ok(levels
+        .iter()
+        .map(|templates| templates.keys().copied().zip(templates.values().map(&mut measure)).collect())
+        .collect())
 }

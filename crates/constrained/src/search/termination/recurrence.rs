@@ -15,7 +15,7 @@ use crate::search::models::Model;
 use crate::search::redundancy::irredundant;
 use crate::search::simplification::choosing;
 use crate::system::Rule;
-use crate::terms::{Expr, Symbol};
+use crate::terms::{Expr, Op, Sort, Symbol};
 
 /// The longest cycle, how many are tried, and the longest stem.
 const PASSES: [(usize, usize, usize); 4] = [(1, 100, 6), (3, 150, 12), (6, 500, 30), (12, 1500, 110)];
@@ -52,6 +52,11 @@ pub fn find(problem: &ProblemData, effort: &Effort) -> Attempt<Step> {
         }
     }
     Ok(None)
+}
+
+/// Whether some new value has a product in it.
+fn is_geometric(state: &[Expr]) -> bool {
+    Expr::distinct_subterms(state).any(|part| part.op() == Some(Op::Multiply))
 }
 
 struct Search<'a> {
@@ -188,7 +193,56 @@ impl Search<'_> {
                     }
                 }
             }
+            if cycle.len() == 1
+                && is_geometric(&symbolic.state)
+                && let Some((run, set)) = self.quadrant(home, &symbolic, runs)?
+            {
+                return self.confirmed(run, set, steps);
+            }
             tried.push(symbolic.state);
+        }
+        Ok(None)
+    }
+
+    /// A set in which each integer stays on one side of its value in a state that a run reaches. Where values grow by
+    /// a factor, no margin of the guard need be monotone by itself. (Leike, Heizmann, Geometric Nontermination
+    /// Arguments, 2018.)
+    fn quadrant(&mut self, home: Symbol, symbolic: &SymbolicRun, runs: &mut Runs) -> Attempt<(Run, Expr)> {
+        let mut integers = parameters(&self.transitions.signature, home);
+        integers.retain(|parameter| *parameter.sort() == Sort::Int);
+        let (guard, zero) = (Expr::all(symbolic.conditions.clone()), Expr::integer(0));
+        let again = guard.substitute(&symbolic.state);
+        let signs = [
+            Expr::all(integers.iter().map(|variable| zero.with(Op::Less, variable))),
+            Expr::all(integers.iter().map(|variable| variable.with(Op::Less, &zero))),
+            Expr::truth(true),
+        ];
+        for sign in signs {
+            let Some(run) = runs.reach(home, &Expr::all([guard.clone(), again.clone(), sign]), &integers)?
+            else {
+                continue;
+            };
+            let bounds = integers
+                .iter()
+                .zip(&run.wanted)
+                .flat_map(|(variable, value)| [value.at_most(variable), variable.at_most(value)]);
+            let mut set = Vec::from_iter(bounds.chain(guard.conjuncts()));
+            loop {
+                let mut kept = Vec::new();
+                for condition in &set {
+                    kept.extend(
+                        self.smt
+                            .proves(&set, &condition.substitute(&symbolic.state))?
+                            .then(|| condition.clone()),
+                    );
+                }
+                if std::mem::replace(&mut set, kept).len() == set.len() {
+                    break;
+                }
+            }
+            if self.smt.proves(&set, &guard)? {
+                return Ok(Some((run, Expr::all(set))));
+            }
         }
         Ok(None)
     }

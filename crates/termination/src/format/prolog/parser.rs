@@ -31,7 +31,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub(super) fn new(source: Source<'a>, offset: usize, context: &'a Context) -> Result<Self> {
-        let mut scanner = Scanner { source, offset, queries: Vec::new() };
+        let mut scanner = Scanner { source, offset, queries: Vec::new(), archaism: None };
         let (token, start) = scanner.next()?;
         Ok(Self {
             scanner,

@@ -59,6 +59,7 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
         }
         parser.advance()?;
     }
+    unknown.extend(parser.scanner.archaism.map(String::from));
     let signature = parser.signature;
     for (start, head, body) in &clauses {
         match shape(&signature, head) {

@@ -28,6 +28,10 @@ impl Scanner<'_> {
             }
             None | Some('\n' | '\r') => Err(source.error(start, "this quote is not closed on its line")),
             Some('\\') if self.skip("\r\n") || self.skip("\n") || self.skip("\r") => Ok(None),
+            Some('\\') if self.peek().is_some_and(|next| next != '\\' && is_graphic(next)) => {
+                self.archaism = Some("a backslash that starts no escape");
+                Ok(Some('\\'))
+            }
             Some('\\') => {
                 self.escape().map(Some).ok_or_else(|| source.error(place, "this escape is not known"))
             }

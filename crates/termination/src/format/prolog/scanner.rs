@@ -28,6 +28,8 @@ pub(super) struct Scanner<'a> {
     pub(super) offset: usize,
     /// What follows `query:` in line comments, and whether that came directly after the percent sign.
     pub(super) queries: Vec<(Range<usize>, bool)>,
+    /// Something that was read as early systems read it, and that later ones read otherwise or reject.
+    pub(super) archaism: Option<&'static str>,
 }
 
 pub(super) fn is_graphic(character: char) -> bool {
@@ -85,8 +87,9 @@ impl<'a> Scanner<'a> {
             Some(first) if first == '_' || first.is_uppercase() => {
                 Token::Variable(self.take_while(is_alphanumeric))
             }
-            Some(first) if is_graphic(first) => {
-                let name = self.take_while(is_graphic);
+            Some(first) if is_graphic(first) || first == '`' => {
+                let name = self.take_while(|next| is_graphic(next) || next == '`');
+                self.archaism = self.archaism.or(name.contains('`').then_some("a back quote"));
                 let is_stop =
                     name == "." && self.peek().is_none_or(|next| next == '%' || next.is_whitespace());
                 if is_stop { Token::Stop } else { Token::Atom(name) }

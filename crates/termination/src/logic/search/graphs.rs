@@ -12,7 +12,7 @@ use super::generalisation::{compact, variable_for};
 use crate::logic::ProblemData;
 use crate::logic::kernel::arithmetic::is_number;
 use crate::logic::kernel::builtins::Builtin;
-use crate::logic::kernel::program::predicate;
+use crate::logic::kernel::program::{Program, predicate};
 use crate::logic::kernel::symbolic::graph::{Graph, Node, exits, queries};
 use crate::logic::kernel::symbolic::machine::{Call, Event, Machine, Purpose};
 use crate::logic::kernel::symbolic::state::{Kind, Pattern};
@@ -48,7 +48,11 @@ struct Builder<'a> {
     patterns: Vec<Pattern>,
 }
 
-pub(super) fn search(problem: &ProblemData, strategy: Strategy, effort: &Effort) -> Attempt<Graph> {
+pub(super) fn search(
+    problem: &ProblemData,
+    strategy: Strategy,
+    effort: &Effort,
+) -> Attempt<(Graph, Program)> {
     let Some(vocabulary) = accepted(Vocabulary::new(problem, &Vec::new(), effort))? else { return Ok(None) };
     for collects_ground in [true, false].into_iter().skip(usize::from(!problem.signature.has_name("findall")))
     {
@@ -69,7 +73,7 @@ pub(super) fn search(problem: &ProblemData, strategy: Strategy, effort: &Effort)
             let symbols =
                 compact(nodes.iter_mut().map(|node| &mut node.pattern.atom), &builder.machine.vocabulary);
             let graph = Graph { symbols, assumes_integers, collects_ground, nodes };
-            return Ok(accepted(graph.apply(problem, effort))?.map(|_| graph));
+            return Ok(accepted(graph.apply(problem, effort))?.map(|(program, _)| (graph, program)));
         }
     }
     Ok(None)

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use graphs::Strategy;
 use modes::Dropping;
 use nestrel_constrained::kernel as constrained;
-use nestrel_proof::{Attempt, Effort, Halt, accepted};
+use nestrel_proof::{Attempt, Effort, Halt, accepted, within};
 use ranking::Norm;
 
 use super::kernel::recurrence::Recurrence;
@@ -29,15 +29,19 @@ type Proposal = nestrel_proof::Proposal<Logic>;
 /// Each round looks one resolution step further, and multiplies the clauses.
 const MAX_GENERATIONS: usize = 3;
 
+/// The name and the weight of each way to build a symbolic evaluation graph.
+const GRAPHS: [(&str, f64, Strategy); 5] = [
+    ("graph-shallow", 0.02, Strategy { repeats: Some(0), depth: 0, keeps_tests: true }),
+    ("graph-unfolded", 0.3, Strategy { repeats: Some(1), depth: 1, keeps_tests: true }),
+    ("graph-calls", 0.5, Strategy { repeats: None, depth: 0, keeps_tests: true }),
+    ("graph-deep", 1.0, Strategy { repeats: Some(2), depth: 3, keeps_tests: true }),
+    ("graph-terms", 1.0, Strategy { repeats: Some(0), depth: 1, keeps_tests: false }),
+];
+
 /// Of attempts that cost the same, the earlier technique runs first.
 pub(crate) fn techniques() -> Vec<Technique> {
     let on_programs = [
         Technique::proof("entry", 100_000, 0.0001, enter),
-        on_input("graph-shallow", 0.02, Strategy { repeats: Some(0), depth: 0, keeps_tests: true }),
-        on_input("graph-unfolded", 0.3, Strategy { repeats: Some(1), depth: 1, keeps_tests: true }),
-        on_input("graph-deep", 1.0, Strategy { repeats: Some(2), depth: 3, keeps_tests: true }),
-        on_input("graph-calls", 0.5, Strategy { repeats: None, depth: 0, keeps_tests: true }),
-        on_input("graph-terms", 1.0, Strategy { repeats: Some(0), depth: 1, keeps_tests: false }),
         on_program("modes-plain", 30_000, 0.01, |program, effort| moded(program, Dropping::Nothing, effort)),
         on_program("modes-voids", 30_000, 0.2, |program, effort| moded(program, Dropping::Voids, effort)),
         on_program("modes-elements", 30_000, 0.3, |program, effort| {
@@ -53,7 +57,7 @@ pub(crate) fn techniques() -> Vec<Technique> {
         }),
         disproof("loops-unfolding", 20_000, 0.5, unfolding::search),
         disproof("loops-queries", 20_000, 3.0, queries::search),
-        Technique::disproof("loops-runs", 100_000, 0.1, |_, problem, effort| {
+        Technique::disproof("loops-runs", 100_000, 0.4, |_, problem, effort| {
             match is_definite(problem, effort)? {
                 true => Ok(None),
                 false => Ok(runs::search(problem, effort)?.map(Step::EndlessRun)),
@@ -66,7 +70,7 @@ pub(crate) fn techniques() -> Vec<Technique> {
     let on_integers = nestrel_constrained::search::transition_provers().into_iter();
     let on_integers =
         on_integers.filter_map(|technique| technique.lift("integers-", 1.0, integers, on_transitions));
-    on_programs.into_iter().chain(borrowed).chain(on_integers).collect()
+    on_programs.into_iter().chain((0..GRAPHS.len()).map(graph)).chain(borrowed).chain(on_integers).collect()
 }
 
 /// Whether the definite program has just the derivations of the problem, so that its own techniques do.
@@ -131,13 +135,23 @@ fn rewriting<'a>(goal: &'a Goal, _: &Effort) -> Attempt<Cow<'a, trs::kernel::Goa
 
 type Search<G, T> = fn(&G, &Effort) -> Attempt<T>;
 
-fn on_input(name: &str, weight: f64, strategy: Strategy) -> Technique {
-    Technique::proof(name, 100_000, weight, move |goal, effort| match goal {
-        Goal::Input(problem) if !is_definite(problem, effort)? => {
-            let graph = graphs::search(problem, strategy, effort)?;
-            Ok(graph.map(|graph| Proposal::branch(Step::Evaluate(graph), 1.0).translating()))
+/// The technique of an entry of [`GRAPHS`]. It leaves a program that an earlier entry gives to that one.
+fn graph(index: usize) -> Technique {
+    let (name, weight, strategy) = GRAPHS[index];
+    Technique::proof(name, 100_000, weight, move |goal, effort| {
+        let Goal::Input(problem) = goal else { return Ok(None) };
+        if is_definite(problem, effort)? {
+            return Ok(None);
         }
-        _ => Ok(None),
+        let Some((graph, program)) = graphs::search(problem, strategy, effort)? else { return Ok(None) };
+        let work = effort.spent();
+        for &(_, _, earlier) in &GRAPHS[..index] {
+            let other = within(2 * work, effort, |effort| graphs::search(problem, earlier, effort))?;
+            if other.flatten().is_some_and(|(_, other)| other.clauses == program.clauses) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Proposal::branch(Step::Evaluate(graph), 1.0).translating()))
     })
 }
 

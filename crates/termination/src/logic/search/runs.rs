@@ -83,7 +83,9 @@ impl Search<'_, '_> {
         // Each with its caller and its depth.
         let mut calls = Vec::<(Term, Option<usize>, usize)>::new();
         self.machine.start(&call_of(self.query), &[]);
-        while calls.len() < limit {
+        // Most of the budget is left for the families.
+        let reserve = self.effort.remaining() / 3 * 2;
+        while calls.len() < limit && self.effort.remaining() > reserve {
             match accepted(self.machine.next_event())? {
                 // The way has met an unknown goal or a limit. If it fails there, the run may still show a loop.
                 None | Some(Some(Event::Answer(_))) => {}
@@ -101,7 +103,7 @@ impl Search<'_, '_> {
         }
         let deepest = (0..calls.len()).max_by_key(|&number| calls[number].2);
         let chain = Vec::from_iter(std::iter::successors(deepest, |&number| calls[number].1));
-        Ok((chain.len() >= LEAST_SAMPLES)
+        Ok((chain.len() >= LEAST_SAMPLES || self.effort.remaining() <= reserve)
             .then(|| chain.iter().rev().map(|&number| calls[number].0.clone()).collect()))
     }
 

@@ -6,6 +6,7 @@ mod comments;
 mod rules;
 mod scanner;
 mod sections;
+mod sorts;
 mod strings;
 mod warnings;
 mod write;
@@ -32,6 +33,9 @@ struct File<'a> {
     mentions: Vec<Mention<'a>>,
     /// The symbols that SIG lists.
     declared: HashSet<SymbolId>,
+    sorts: sorts::Sorts<'a>,
+    /// Whether no symbol has two lists of sorts.
+    has_plain_sorts: bool,
     question: Question,
     conditions: Vec<PendingCondition<'a>>,
     condition_type: Option<Token<'a>>,
@@ -71,6 +75,8 @@ impl<'a> File<'a> {
             has_variables: false,
             mentions: Vec::new(),
             declared: HashSet::default(),
+            sorts: sorts::Sorts::default(),
+            has_plain_sorts: true,
             question: Question::default(),
             conditions: Vec::new(),
             condition_type: None,
@@ -91,6 +97,7 @@ impl<'a> File<'a> {
             // A caller's goal or strategy may replace the other parts, and must not leave an empty system.
             data.add_unknown(lack.as_bytes());
         }
+        self.check_sorts();
         self.warn_about_symbols();
         if self.is_strings() {
             self.warn_about_letters();
@@ -99,6 +106,18 @@ impl<'a> File<'a> {
         self.add_symbol_properties()?;
         let usual = if self.format == Format::Ptrs { Property::Ast } else { Property::Termination };
         Ok(self.question.finish(self.reader, usual))
+    }
+
+    /// Sorts that may change the answer are a part that is not understood.
+    fn check_sorts(&mut self) {
+        let data = &mut self.reader.builder.data;
+        let is_plain = self.has_plain_sorts
+            && self.format == Format::Trs
+            && (self.conditions.is_empty() && self.theories.is_empty() && self.replacement_maps.is_empty())
+            && data.equations.is_empty();
+        if !(self.sorts.is_empty() || (is_plain && sorts::can_be_dropped(&self.sorts, &data.rules))) {
+            data.add_unknown(b"the sorts of SIG");
+        }
     }
 
     fn is_strings(&self) -> bool {

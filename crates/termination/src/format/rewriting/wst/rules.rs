@@ -102,6 +102,12 @@ impl<'a> File<'a> {
 
     fn leaf(&mut self, head: Token<'a>) -> Result<TermId> {
         let name = self.reader.name(head)?;
+        // After a sorted signature, a file needs no list of variables.
+        let is_implied =
+            !self.sorts.is_empty() && !self.has_variables && self.reader.builder.find_symbol(name).is_none();
+        if is_implied && self.is_bare(head) {
+            return self.reader.build(head, |builder| builder.variable(name));
+        }
         if self.reader.builder.has_variable(name) && self.is_bare(head) {
             return self.reader.builder.variable(name);
         }

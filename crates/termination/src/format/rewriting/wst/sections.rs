@@ -102,14 +102,29 @@ impl<'a> File<'a> {
         Ok(())
     }
 
-    /// Reads a signature, and tells whether it is understood. Arities are. Sorts are not, since they leave fewer
-    /// terms to start from.
+    /// Reads a signature, and tells whether it is understood. A symbol has its arity, or sorts as in `(s Nat -> Nat)`.
     fn signature(&mut self) -> Result<bool> {
         while self.reader.eat(Kind::Open)? {
             let name = self.reader.expect(Kind::Name, "a symbol")?;
-            let Some(arity) = self.only_word()?.and_then(|word| word.number()) else { return Ok(false) };
+            let mut words = Vec::new();
+            while let Some(word) =
+                self.reader.next_if(|token| token.kind == Kind::Name && token.text != b"->")?
+            {
+                words.push(word);
+            }
+            let is_sorted = self.reader.next_if(|token| token.text == b"->")?.is_some();
+            let arity = match &words[..] {
+                _ if is_sorted => self.only_word()?.map(|result| (words.len(), Some(result))),
+                [only] if self.reader.eat(Kind::Close)? => only.number().map(|arity| (arity, None)),
+                _ => None,
+            };
+            let Some((arity, result)) = arity else { return Ok(false) };
             let symbol = self.symbol(name, arity)?;
             self.declared.insert(symbol);
+            if let Some(result) = result {
+                let sorts = words.iter().chain([&result]).map(|sort| sort.text).collect();
+                self.has_plain_sorts &= self.sorts.insert(symbol.0, sorts).is_none();
+            }
         }
         self.reader.eat(Kind::Close)
     }
