@@ -1,4 +1,4 @@
-//! Ctrl's text and constrained ARI.
+//! The formats of constrained systems.
 
 use nestrel::certificate::Subject;
 use nestrel::format::constrained::{Format, read_problem, write_problem};

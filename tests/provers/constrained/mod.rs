@@ -7,6 +7,7 @@ mod equivalence;
 mod evidence;
 mod folds;
 mod formats;
+mod lassos;
 mod lockstep;
 mod mutation;
 mod support;

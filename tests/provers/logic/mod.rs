@@ -5,4 +5,5 @@ mod commands;
 mod random;
 mod support;
 mod syntax;
+mod traps;
 mod verdicts;

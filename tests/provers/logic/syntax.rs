@@ -27,6 +27,7 @@ fn other_spellings_are_the_same_program() {
         ("p(f(-1, -(1), -(2, 1), -(-1))).", "p(f(- 1, - (1), 2 - 1, - - 1))."),
         ("p([97, 98]).", "p(\"ab\")."),
         ("p(97).", "p(0'a)."),
+        ("p(#=(X, +(Y, 1))).", ":- use_module(library(clpfd)). p(X #= Y + 1)."),
         ("p('it''s').", "p('it\\'s')."),
     ] {
         let shown = |clauses| {
@@ -48,6 +49,12 @@ fn untidy_files_are_the_same_problem() {
     ] {
         assert_eq!(read("", &untidy).difference(&read("", MERGESORT)), None, "{untidy}");
     }
+}
+
+#[test]
+fn the_mode_letters_of_other_tools_are_i_and_o() {
+    assert_eq!(read("app(g,b,f)", APPEND).query(), "app(i,i,o)");
+    assert_eq!(read("app(a,i,o)", APPEND).query(), "app(o,i,o)");
 }
 
 #[test]
@@ -103,6 +110,8 @@ fn an_error_has_its_place() {
         ("p(a).\np(b c).", "test:2:5"),
         ("p(a).\n  X :- p(a).", "test:2:3"),
         ("p(a). /* open", "test:1:7"),
+        ("p(a).\nq --> [a|_].", "test:2:1"),
+        ("p(a).\n1 --> q.", "test:2:1"),
         ("p('a).", "test:1:3"),
     ] {
         let error = try_read("p(i)", clauses).unwrap_err().to_string();

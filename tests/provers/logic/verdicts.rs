@@ -59,11 +59,12 @@ fn a_derivation_need_not_loop_to_be_infinite() {
 fn built_ins_give_only_what_stays_sound() {
     decided(&read("len(i,o)", "len([], 0). len([_|T], N) :- !, len(T, M), N is M + 1."), &[], Yes);
     for (clauses, named) in [
-        ("p(0) :- !. p(_) :- !, fail. p(X) :- p(X).", "!"),
-        ("p(N) :- N > 0, M is N - 1, p(M).", "is"),
-        ("p(X) :- \\+ X = X, p(X).", "\\+"),
         ("p(X) :- assertz((q :- q)), q. q.", "assertz/1"),
         ("p(X) :- X.", "a variable as a goal"),
+        (":- use_module(library(tabling)). p(a).", "use_module/1"),
+        (":- use_module(library(lists), [reverse/2 as append]). p(a).", "use_module/2"),
+        (":- op(300, fx, `). p(`a).", "a back quote"),
+        ("p(\"\\^\").", "a backslash"),
         (":- table p/1. p(X) :- p(X).", "table"),
         ("p(X) :- '[|]'(X, []) = [X], p(X).", "'[|]'/2"),
         (":- dynamic p/1. p(a). mode(_) :- assertz((p(X) :- p(X))). :- mode(p(+)).", "mode/1"),

@@ -110,6 +110,9 @@ fn on_input(problem: &ProblemData, step: &Step, evidence: &Evidence, has_subgoal
             );
             simplified(simplification, page);
         }
+        (Step::Summaries(summaries, simplification), _) => {
+            termination::explain_summaries(problem, summaries, simplification, has_subgoals, page)
+        }
         (Step::Pairs(simplification), _) => termination::explain_pairs(simplification, has_subgoals, page),
         (Step::Coverage, _) => {
             page.criterion("Coverage of the guards", KOP_NISHIDA);

@@ -6,8 +6,10 @@ use super::{notation, show, simplified};
 use crate::kernel::coverage::parameters;
 use crate::kernel::simplification::Simplification;
 use crate::kernel::termination::recurrence::{Recurrence, Replay, TransitionStep};
+use crate::kernel::termination::summaries::Summaries;
 use crate::kernel::termination::{ByLocation, Step, Transitions};
-use crate::system::Rule;
+use crate::problem::ProblemData;
+use crate::system::{Rule, distinct_name};
 use crate::terms::{Expr, Op};
 
 const KOP: &str = "Kop: Termination of LCTRSs, 2013";
@@ -33,6 +35,34 @@ pub(super) fn describe(goal: &Transitions, page: &mut Page) {
 pub(super) fn explain_pairs(simplification: &Simplification, has_subgoals: bool, page: &mut Page) {
     page.criterion("Dependency pairs", KOP);
     explain_transitions(simplification, has_subgoals, page);
+}
+
+pub(super) fn explain_summaries(
+    problem: &ProblemData,
+    summaries: &Summaries,
+    simplification: &Simplification,
+    has_subgoals: bool,
+    page: &mut Page,
+) {
+    page.criterion("Dependency pairs, with summaries of nested calls", KOP);
+    let (system, signature) = (problem.system(), &*problem.signature);
+    let lines = summaries.iter().map(|(&symbol, summary)| {
+        let mut names = system.parameters(symbol);
+        names.push(distinct_name("result", &names));
+        let (printer, call) =
+            (signature.printer(&names), signature.apply(symbol, parameters(signature, symbol)));
+        format!("{} ->* {}: {}", printer.show(&call), names[names.len() - 1], printer.show(&summary.formula))
+    });
+    page.lines("Z3 shows that each rule keeps these facts about normal forms, if the calls in it do:", lines);
+    page.paragraph(
+        "It also shows that they allow some result for any arguments, which a stuck call is taken to stand for. The \
+         weight of a value is the number of its constructors. Each call on a right side gives a transition, in which \
+         a nested call becomes any value that these facts allow.",
+    );
+    simplified(simplification, page);
+    if !has_subgoals {
+        page.paragraph("No transition is left.");
+    }
 }
 
 pub(super) fn explain_transitions(simplification: &Simplification, has_subgoals: bool, page: &mut Page) {

@@ -21,6 +21,7 @@ use std::sync::Arc;
 use induction::Equation;
 use nestrel_proof::{Accepted, Effort, Halt, require};
 use simplification::{Positions, Simplification};
+use termination::summaries::{self, Summaries};
 use termination::{Transitions, pairs};
 
 use super::Property;
@@ -44,6 +45,8 @@ pub enum Step {
     },
     /// From the question of termination to the dependency pairs.
     Pairs(Simplification),
+    /// The same, with what is known of the results of nested calls.
+    Summaries(Summaries, Simplification),
     Induction(induction::Lemmas),
     Lockstep(lockstep::Lockstep),
     Termination(termination::Step),
@@ -130,6 +133,11 @@ fn on_input(problem: &ProblemData, step: &Step, effort: &Effort) -> Result<Accep
         }
         (Property::Termination, Step::Pairs(simplification)) => {
             let (transitions, positions) = pairs::of(problem, problem.entry_point, simplification, effort)?;
+            leaving(transitions, Evidence::Simplified(positions))
+        }
+        (Property::Termination, Step::Summaries(known, simplification)) => {
+            summaries::check(problem, known, effort)?;
+            let (transitions, positions) = pairs::summarised(problem, None, known, simplification, effort)?;
             leaving(transitions, Evidence::Simplified(positions))
         }
         (Property::Termination, Step::Recurrence(found)) => {

@@ -19,6 +19,7 @@ use crate::kernel::counterexample::{Difference, Peak, Stuck};
 use crate::kernel::evaluation::Choices;
 use crate::kernel::simplification::Simplification;
 use crate::kernel::termination::Step as OnTransitions;
+use crate::kernel::termination::summaries::Summary;
 use crate::kernel::{Evidence, Goal, Step};
 use crate::problem::ProblemData;
 use crate::system::Rule;
@@ -30,6 +31,7 @@ use crate::terms::Expr;
 pub enum Record {
     Equations { simplification: Simplification, instances: Vec<Assignment> },
     Pairs(Simplification),
+    Summaries { summaries: Vec<(Name, Summary)>, simplification: Simplification },
     Induction(Induction),
     Lockstep(Product),
     Graph,
@@ -80,6 +82,13 @@ fn record_on_input(problem: &ProblemData, step: &Step) -> Record {
                 .collect(),
         },
         Step::Pairs(simplification) => Record::Pairs(simplification.clone()),
+        Step::Summaries(summaries, simplification) => Record::Summaries {
+            summaries: summaries
+                .iter()
+                .map(|(&symbol, summary)| (vocabulary.symbols.name(symbol), summary.clone()))
+                .collect(),
+            simplification: simplification.clone(),
+        },
         Step::Coverage => Record::Coverage,
         Step::Orthogonality => Record::Orthogonality,
         Step::CriticalPairs(simplification) => Record::CriticalPairs(simplification.clone()),
@@ -146,6 +155,11 @@ fn resolve_on_input(problem: &ProblemData, record: Record, effort: &Effort) -> R
             Step::Equations { simplification, instances: instances.collect::<Result<_, Halt>>()? }
         }
         Record::Pairs(simplification) => Step::Pairs(simplification),
+        Record::Summaries { summaries, simplification } => {
+            let summaries =
+                summaries.into_iter().map(|(name, summary)| Ok((vocabulary.symbols.index(&name)?, summary)));
+            Step::Summaries(summaries.collect::<Result<_, Halt>>()?, simplification)
+        }
         Record::Coverage => Step::Coverage,
         Record::Orthogonality => Step::Orthogonality,
         Record::CriticalPairs(simplification) => Step::CriticalPairs(simplification),

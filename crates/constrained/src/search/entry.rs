@@ -1,14 +1,18 @@
 //! The steps from a problem to its first goals.
 
-use nestrel_proof::{Effort, Halt, require};
+use nestrel_proof::{Effort, Halt, require, within};
 
 use super::instances::{self, Instance};
 use super::simplification::{choosing, equations};
+use super::termination::summaries;
 use crate::Property;
 use crate::kernel::Step;
 use crate::kernel::termination::pairs;
 use crate::problem::ProblemData;
 use crate::terms::{Expr, Sort};
+
+/// What may be spent on summaries before the pairs are formed without them.
+const SUMMARY_BUDGET: u64 = 10_000_000;
 
 /// For equivalence or termination.
 pub(crate) fn first_step(problem: &ProblemData, effort: &Effort) -> Result<Step, Halt> {
@@ -18,6 +22,14 @@ pub(crate) fn first_step(problem: &ProblemData, effort: &Effort) -> Result<Step,
             Ok(Step::Equations { simplification, instances: instances_of(problem, effort)? })
         }
         Property::Termination => {
+            let summaries = problem
+                .is_innermost
+                .then(|| within(SUMMARY_BUDGET, effort, |effort| summaries::find(problem, effort)));
+            if let Some(summaries) = summaries.transpose()?.flatten().filter(|found| !found.is_empty()) {
+                let (_, simplification) =
+                    choosing(|simplify| pairs::summarised(problem, None, &summaries, simplify, effort))?;
+                return Ok(Step::Summaries(summaries, simplification));
+            }
             Ok(Step::Pairs(choosing(|simplify| pairs::of(problem, problem.entry_point, simplify, effort))?.1))
         }
         _ => Err(Halt::invalid("the step is for another question")),

@@ -2,6 +2,7 @@
 
 mod building;
 mod errors;
+mod integer_programs;
 mod meaning;
 mod operators;
 mod reading;

@@ -143,7 +143,7 @@ fn a_part_that_changes_the_question_is_never_skipped() {
         "(REPLACEMENT-MAP (f))",
         "(THEORY (U f))",
         "(STARTTERM (AUTOMATON a))",
-        "(SIG (f Nat -> Nat))",
+        "(SIG (f Nat -> List))",
         "(C f)",
         "(Theories (C f))",
         "(Variables y)",
@@ -215,4 +215,17 @@ fn a_goal_or_strategy_of_the_caller_drops_no_rule_and_no_replacement_map() {
         problem.set_strategy(Strategy::Innermost);
         assert_verdict(&problem, &[], Verdict::Maybe);
     }
+}
+
+#[test]
+fn sorts_are_dropped_only_where_they_cannot_change_the_answer() {
+    let sorted = |signature: &str, rules: &str| trs(&format!("(SIG {signature}) (RULES {rules})"));
+    let numbers = "(z -> N) (s N -> N) (d N -> N)";
+    assert_verdict(&sorted(numbers, "d(z) -> z d(s(n)) -> s(s(d(n)))"), &[], Verdict::Yes);
+    assert_verdict(&sorted(numbers, "d(n) -> d(s(n))"), &[], Verdict::No);
+    // Toyama's system loops from an ill-sorted term, and with these sorts from no other.
+    let toyama = "f(a, b, x) -> f(x, x, x) g(y, u) -> y g(y, u) -> u";
+    let account =
+        assert_verdict(&sorted("(a -> A) (b -> A) (f A A A -> B) (g C C -> C)", toyama), &[], Verdict::Maybe);
+    assert!(account.contains("the sorts of SIG"), "{account}");
 }

@@ -71,7 +71,7 @@ pub(crate) fn items(proof: &Proof<Constrained>) -> Vec<Item> {
                 }
             }
         }
-        (Step::Pairs(_), _) => {
+        (Step::Pairs(_) | Step::Summaries(..), _) => {
             let places: Vec<_> = (0..given.rules.len()).map(|symbol| collector.symbol(symbol)).collect();
             for proof in &proof.subproofs {
                 collector.invariants(proof, &places);

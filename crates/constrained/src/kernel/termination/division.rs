@@ -12,7 +12,7 @@ use crate::terms::{Expr, Head, Op, Polynomial, Sort};
 /// Each two of a guard's divisions get a condition.
 const MAX_DIVISIONS: usize = 100;
 
-fn open_divisions(term: &Expr) -> impl Iterator<Item = &Expr> {
+pub(super) fn open_divisions(term: &Expr) -> impl Iterator<Item = &Expr> {
     Expr::distinct_subterms([term]).filter(|part| part.op().and_then(Op::closed).is_some())
 }
 

@@ -1,8 +1,10 @@
 //! Termination of transitions between locations, which are constrained dependency pairs on values.
 
 mod division;
+mod inlining;
 pub mod pairs;
 pub mod recurrence;
+pub mod summaries;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

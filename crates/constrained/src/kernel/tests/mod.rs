@@ -15,6 +15,7 @@ mod overflow;
 mod random;
 mod script;
 mod simplification;
+mod summaries;
 mod termination;
 mod theories;
 

@@ -160,7 +160,11 @@ fn known_of(term: &Expr, signature: &Signature) -> Vec<Expr> {
         }
         (Some(Op::Multiply), [.., first, second]) if first == second => {
             let square = first.with(Op::Multiply, first);
-            vec![first.at_most(&square), Expr::apply(Op::Negate, [first.clone()]).at_most(&square)]
+            // The lines through the squares of 0 and 1, of 1 and 2, and their mirror images.
+            let line = |(slope, height)| {
+                Expr::integer(slope).with(Op::Multiply, first).plus(height).at_most(&square)
+            };
+            [(1, 0), (-1, 0), (3, -2), (-3, -2)].map(line).into()
         }
         _ => Vec::new(),
     }

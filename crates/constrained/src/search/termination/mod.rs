@@ -8,6 +8,7 @@ mod pieces;
 mod ranking;
 mod reachability;
 mod recurrence;
+pub(super) mod summaries;
 
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 pub use recurrence::find as find_recurrence;
@@ -36,7 +37,7 @@ pub fn techniques() -> Vec<Technique> {
         on_transitions("termination-invariants", 0.4, |goal, effort| {
             Ok(invariants::find(goal, false, effort)?.map(Proposal::simplify))
         }),
-        on_transitions("termination-nested", 2.0, phases::find),
+        on_transitions("termination-nested", 0.9, phases::find),
         on_transitions("termination-pieces", 2.0, |goal, effort| {
             Ok(pieces::find(goal, effort)?.map(Proposal::simplify))
         }),

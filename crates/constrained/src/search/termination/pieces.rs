@@ -7,10 +7,10 @@ use nestrel_proof::{Attempt, Effort};
 use super::ranking;
 use crate::kernel::termination::{Step, Transitions, ends};
 use crate::system::Rule;
-use crate::terms::{Expr, Head, Op, Symbol};
+use crate::terms::{Expr, Head, Op, Sort, Symbol};
 
-const MAX_RULES: usize = 6;
-const MAX_CONDITIONS: usize = 4;
+const MAX_RULES: usize = 4;
+const MAX_CONDITIONS: usize = 2;
 
 pub(super) fn find(goal: &Transitions, effort: &Effort) -> Attempt<Step> {
     for (location, condition) in conditions(goal).into_iter().filter(|_| goal.rules.len() <= MAX_RULES) {
@@ -58,6 +58,13 @@ fn conditions(goal: &Transitions) -> Vec<(Symbol, Expr)> {
                 .any(|&known| found.contains(&(location, known.clone())));
             found.extend((!is_known).then_some((location, condition)));
         }
+    }
+    // The greater of two integers is a measure in two pieces.
+    if let Some(rule) = goal.rules.first()
+        && let [first, second] =
+            &Vec::from_iter(rule.lhs.arguments().iter().filter(|term| *term.sort() == Sort::Int))[..]
+    {
+        found.push((ends(rule)[0], first.with(Op::Less, second)));
     }
     found
 }

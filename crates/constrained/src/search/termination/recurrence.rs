@@ -46,7 +46,9 @@ pub fn find(problem: &ProblemData, effort: &Effort) -> Attempt<Step> {
             if runs.is_none() {
                 runs = Some(Runs::new(&transitions, depth, 10 * QUERY_BUDGET, effort)?);
             }
-            if let Some(found) = search.repeat(&cycle, runs.as_mut().expect("they were just made"))? {
+            if let Some(found) =
+                search.repeat(&cycle, length == 1, runs.as_mut().expect("they were just made"))?
+            {
                 return Ok(Some(Step::Recurrence(Recurrence { simplification, ..found })));
             }
         }
@@ -143,7 +145,7 @@ impl Search<'_> {
         Ok(cycles)
     }
 
-    fn repeat(&mut self, cycle: &[usize], runs: &mut Runs) -> Attempt<Recurrence> {
+    fn repeat(&mut self, cycle: &[usize], is_first_pass: bool, runs: &mut Runs) -> Attempt<Recurrence> {
         let (home, open) = (self.home(cycle), self.open_steps(cycle));
         let state = parameters(&self.transitions.signature, home);
         let choices: Vec<_> = open.iter().flat_map(|step| step.choices.clone()).collect();
@@ -193,7 +195,7 @@ impl Search<'_> {
                     }
                 }
             }
-            if cycle.len() == 1
+            if is_first_pass
                 && is_geometric(&symbolic.state)
                 && let Some((run, set)) = self.quadrant(home, &symbolic, runs)?
             {

@@ -8,6 +8,7 @@ mod norms;
 mod polyhedra;
 mod program;
 mod recurrence;
+mod symbolic;
 
 use std::sync::Arc;
 

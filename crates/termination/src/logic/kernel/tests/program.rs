@@ -109,8 +109,8 @@ fn nothing_of_unknown_behaviour_may_be_in_reach() {
     check(
         definite,
         &[
-            ("p ? p :- repeat.", "", "!repeat/0"),
-            ("p ? p :- length(_, _).", "", "!length/2"),
+            ("p ? p :- read(_).", "", "!read/1"),
+            ("p ? p :- format(a).", "", "!format/1"),
             ("p ? p :- assertz((p :- p)).", "", "!assertz/1"),
             ("p ? p :- catch(p, _, true).", "", "!catch/3"),
             ("p ? p :- q(a). q.", "", "!q/1"),
@@ -120,7 +120,6 @@ fn nothing_of_unknown_behaviour_may_be_in_reach() {
             ("p(i) ? p(X) :- findall(a, X, _).", "", "!a variable as a goal"),
             ("p(i) ? p(X) :- call(p, X).", "", "!call/2"),
             ("p ? :- table p/0. p :- p.", "", "!the directive table/1"),
-            ("p ? p. q --> q.", "", "!a grammar rule"),
             ("p ? p. user:p :- p.", "", "!a clause for :/2"),
             ("p ? p. [(p :- p)].", "", "!a clause for '.'/2"),
             ("p ? term_expansion(q, (p :- p)). p. q.", "", "!term_expansion/2"),

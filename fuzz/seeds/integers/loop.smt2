@@ -1,0 +1,10 @@
+(declare-sort Loc 0)
+(declare-const first Loc)
+(declare-fun second () Loc)
+(assert (distinct first second))
+(define-fun cfg_init ((pc Loc) (src Loc) (rel Bool)) Bool (and (= pc src) rel))
+(define-fun cfg_trans2 ((pc Loc) (src Loc) (pc1 Loc) (dst Loc) (rel Bool)) Bool (and (= pc src) (= pc1 dst) rel))
+(define-fun init_main ((pc Loc) (n Int)) Bool (cfg_init pc first (> n 0)))
+(define-fun next_main ((pc Loc) (n Int) (pc1 Loc) (n1 Int)) Bool
+  (or (cfg_trans2 pc first pc1 second (= n1 n))
+      (cfg_trans2 pc second pc1 second (exists ((k Int)) (and (> k 0) (> n 0) (= n1 (- n k)))))))
