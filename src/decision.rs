@@ -20,16 +20,11 @@ impl Subject {
     /// Reads a problem in the format that the extension of `path` tells. `name` stands in the places of errors.
     #[doc(hidden)]
     pub fn read_as(bytes: &[u8], name: &str, path: &Path, context: &Context) -> Result<Self> {
-        let is_named =
-            |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-        if is_named("ctrs") {
-            constrained::read_problem(bytes, name, constrained::Format::Ctrs, context).map(Self::Constrained)
-        } else if is_named("ari") {
-            Self::read_ari(bytes, name, context)
-        } else if prolog::is_program(path) {
-            prolog::read_problem(bytes, name, None, context).map(Self::Logic)
-        } else {
-            read_rewriting(bytes, name, path, context).map(Self::Rewriting)
+        match constrained::Format::of_path(path) {
+            Some(constrained::Format::Ari) => Self::read_ari(bytes, name, context),
+            Some(format) => constrained::read_problem(bytes, name, format, context).map(Self::Constrained),
+            None if prolog::is_program(path) => prolog::read_problem(bytes, name, None, context).map(Self::Logic),
+            None => read_rewriting(bytes, name, path, context).map(Self::Rewriting),
         }
     }
 
@@ -78,7 +73,7 @@ impl Subject {
 fn read_rewriting(bytes: &[u8], name: &str, path: &Path, context: &Context) -> Result<trs::Problem> {
     let format = rewriting::Format::of_path(path).ok_or_else(|| {
         let message = format!(
-            "the name of {name} must end in .trs, .srs, .ptrs, .ctrs, .ari, .xml or .pl, which tells its format"
+            "the name of {name} must end in .trs, .srs, .ptrs, .ctrs, .lctrs, .itrs, .koat, .smt2, .ari, .xml or .pl, which tells its format"
         );
         Error::new(ErrorKind::InvalidArgument, message)
     })?;

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use nestrel::certificate::Subject;
-use nestrel::format::{prolog, rewriting};
+use nestrel::format::{constrained, prolog, rewriting};
 use nestrel::{Context, Error, ErrorKind, Result, lctrs, trs};
 use nestrel_base::text::{check_length, read_bounded};
 use serde::{Deserialize, Serialize};
 
 use crate::console::diagnose;
 use crate::functions::is_c_file;
-use crate::inputs::{cannot_read, has_extension};
+use crate::inputs::cannot_read;
 
 /// The flags that override what a file asks.
 #[derive(Args, Clone, Default, Serialize, Deserialize)]
@@ -54,7 +54,9 @@ pub(crate) enum Strategy {
 }
 
 pub(crate) fn is_problem_file(path: &Path) -> bool {
-    rewriting::Format::of_path(path).is_some() || has_extension(path, "ctrs") || prolog::is_program(path)
+    rewriting::Format::of_path(path).is_some()
+        || constrained::Format::of_path(path).is_some()
+        || prolog::is_program(path)
 }
 
 pub(crate) fn is_standard_input(path: &Path) -> bool {
@@ -164,7 +166,10 @@ impl Question {
             }
             None => {}
         }
-        Ok((!matches!(self.strategy, None | Some(Strategy::Full)))
-            .then_some("a constrained system, whose --strategy is full"))
+        Ok(match (self.strategy, problem.0.is_innermost) {
+            (None, _) | (Some(Strategy::Full), false) | (Some(Strategy::Innermost), true) => None,
+            (_, false) => Some("a constrained system, whose --strategy is full"),
+            (_, true) => Some("an integer rewrite system, whose --strategy is innermost"),
+        })
     }
 }

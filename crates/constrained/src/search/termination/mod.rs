@@ -1,10 +1,14 @@
 //! Searches for steps on transitions, and for recurrent sets.
 
+mod cases;
 mod cubes;
 mod invariants;
+mod phases;
+mod pieces;
 mod ranking;
 mod reachability;
 mod recurrence;
+pub(super) mod summaries;
 
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 pub use recurrence::find as find_recurrence;
@@ -15,7 +19,8 @@ use crate::kernel::termination::{self, Step, Transitions};
 
 const MAX_UNROLLED_RULES: usize = 24;
 
-pub(super) fn techniques() -> Vec<Technique> {
+/// They work on transitions, and propose only steps on those.
+pub fn techniques() -> Vec<Technique> {
     vec![
         on_transitions("termination-graph", 0.001, |goal, effort| {
             effort.spend(goal.size())?;
@@ -25,8 +30,16 @@ pub(super) fn techniques() -> Vec<Technique> {
         on_transitions("termination-ranking", 0.1, |goal, effort| {
             Ok(ranking::find(goal, true, effort)?.map(Proposal::simplify))
         }),
+        // It needs the ways into the goal, which the step of the next technique forgets.
+        on_transitions("termination-cases", 0.39, |goal, effort| {
+            Ok(invariants::find(goal, true, effort)?.map(|step| Proposal::branch(step, 2.0)))
+        }),
         on_transitions("termination-invariants", 0.4, |goal, effort| {
-            Ok(invariants::find(goal, effort)?.map(Proposal::simplify))
+            Ok(invariants::find(goal, false, effort)?.map(Proposal::simplify))
+        }),
+        on_transitions("termination-nested", 0.9, phases::find),
+        on_transitions("termination-pieces", 2.0, |goal, effort| {
+            Ok(pieces::find(goal, effort)?.map(Proposal::simplify))
         }),
         on_transitions("termination-phases", 1.0, |goal, effort| {
             Ok(ranking::find(goal, false, effort)?.map(|step| Proposal::branch(step, 1.5)))

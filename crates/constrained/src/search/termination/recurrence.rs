@@ -15,7 +15,7 @@ use crate::search::models::Model;
 use crate::search::redundancy::irredundant;
 use crate::search::simplification::choosing;
 use crate::system::Rule;
-use crate::terms::{Expr, Symbol};
+use crate::terms::{Expr, Op, Sort, Symbol};
 
 /// The longest cycle, how many are tried, and the longest stem.
 const PASSES: [(usize, usize, usize); 4] = [(1, 100, 6), (3, 150, 12), (6, 500, 30), (12, 1500, 110)];
@@ -46,12 +46,19 @@ pub fn find(problem: &ProblemData, effort: &Effort) -> Attempt<Step> {
             if runs.is_none() {
                 runs = Some(Runs::new(&transitions, depth, 10 * QUERY_BUDGET, effort)?);
             }
-            if let Some(found) = search.repeat(&cycle, runs.as_mut().expect("they were just made"))? {
+            if let Some(found) =
+                search.repeat(&cycle, length == 1, runs.as_mut().expect("they were just made"))?
+            {
                 return Ok(Some(Step::Recurrence(Recurrence { simplification, ..found })));
             }
         }
     }
     Ok(None)
+}
+
+/// Whether some new value has a product in it.
+fn is_geometric(state: &[Expr]) -> bool {
+    Expr::distinct_subterms(state).any(|part| part.op() == Some(Op::Multiply))
 }
 
 struct Search<'a> {
@@ -138,7 +145,7 @@ impl Search<'_> {
         Ok(cycles)
     }
 
-    fn repeat(&mut self, cycle: &[usize], runs: &mut Runs) -> Attempt<Recurrence> {
+    fn repeat(&mut self, cycle: &[usize], is_first_pass: bool, runs: &mut Runs) -> Attempt<Recurrence> {
         let (home, open) = (self.home(cycle), self.open_steps(cycle));
         let state = parameters(&self.transitions.signature, home);
         let choices: Vec<_> = open.iter().flat_map(|step| step.choices.clone()).collect();
@@ -188,7 +195,56 @@ impl Search<'_> {
                     }
                 }
             }
+            if is_first_pass
+                && is_geometric(&symbolic.state)
+                && let Some((run, set)) = self.quadrant(home, &symbolic, runs)?
+            {
+                return self.confirmed(run, set, steps);
+            }
             tried.push(symbolic.state);
+        }
+        Ok(None)
+    }
+
+    /// A set in which each integer stays on one side of its value in a state that a run reaches. Where values grow by
+    /// a factor, no margin of the guard need be monotone by itself. (Leike, Heizmann, Geometric Nontermination
+    /// Arguments, 2018.)
+    fn quadrant(&mut self, home: Symbol, symbolic: &SymbolicRun, runs: &mut Runs) -> Attempt<(Run, Expr)> {
+        let mut integers = parameters(&self.transitions.signature, home);
+        integers.retain(|parameter| *parameter.sort() == Sort::Int);
+        let (guard, zero) = (Expr::all(symbolic.conditions.clone()), Expr::integer(0));
+        let again = guard.substitute(&symbolic.state);
+        let signs = [
+            Expr::all(integers.iter().map(|variable| zero.with(Op::Less, variable))),
+            Expr::all(integers.iter().map(|variable| variable.with(Op::Less, &zero))),
+            Expr::truth(true),
+        ];
+        for sign in signs {
+            let Some(run) = runs.reach(home, &Expr::all([guard.clone(), again.clone(), sign]), &integers)?
+            else {
+                continue;
+            };
+            let bounds = integers
+                .iter()
+                .zip(&run.wanted)
+                .flat_map(|(variable, value)| [value.at_most(variable), variable.at_most(value)]);
+            let mut set = Vec::from_iter(bounds.chain(guard.conjuncts()));
+            loop {
+                let mut kept = Vec::new();
+                for condition in &set {
+                    kept.extend(
+                        self.smt
+                            .proves(&set, &condition.substitute(&symbolic.state))?
+                            .then(|| condition.clone()),
+                    );
+                }
+                if std::mem::replace(&mut set, kept).len() == set.len() {
+                    break;
+                }
+            }
+            if self.smt.proves(&set, &guard)? {
+                return Ok(Some((run, Expr::all(set))));
+            }
         }
         Ok(None)
     }
