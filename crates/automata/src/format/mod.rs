@@ -4,6 +4,7 @@ pub mod ats;
 pub mod ba;
 pub mod dot;
 pub mod hoa;
+pub mod mata;
 mod name_table;
 mod state_names;
 mod unite;
@@ -25,16 +26,19 @@ pub enum Format {
     Ba,
     /// The Hanoi Omega-Automata format.
     Hoa,
+    /// The format of the library Mata.
+    Mata,
 }
 
 impl Format {
-    /// HOA announces itself, so it is recognised under any name.
+    /// HOA and Mata's format announce themselves, so they are recognised under any name.
     pub fn of(source: &[u8], file_name: &str) -> Self {
         let is =
             |wanted| Path::new(file_name).extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted));
         match () {
             _ if is("hoa") || hoa::starts(source) => Self::Hoa,
             _ if is("ba") => Self::Ba,
+            _ if is("mata") || mata::starts(source) => Self::Mata,
             _ => Self::Ats,
         }
     }
@@ -42,13 +46,14 @@ impl Format {
 
 /// The automata of a text in any format, each with a name that AutomataScript allows.
 ///
-/// The text is HOA if it starts with `HOA:` or `file_name` ends in `.hoa`. It is BA if that ends in `.ba`, and
-/// otherwise AutomataScript.
+/// The text is HOA if it starts with `HOA:` or `file_name` ends in `.hoa`. It is BA if that ends in `.ba`. It is
+/// Mata's format if it starts with `@NFA` or the name ends in `.mata`, and otherwise AutomataScript.
 pub fn read_automata(source: &[u8], file_name: &str, context: &Context) -> Result<Vec<(String, Automaton)>> {
     match Format::of(source, file_name) {
         Format::Ats => ats::read_automata(source, file_name, None, context),
         Format::Ba => Ok(vec![(name_after(file_name), ba::read_automaton(source, file_name, context)?)]),
         Format::Hoa => hoa::read_automata(source, file_name, context),
+        Format::Mata => mata::read_automata(source, file_name, context),
     }
 }
 

@@ -3,14 +3,14 @@
 use nestrel_base::{Context, Result, owned};
 
 use super::hoa;
-use crate::nwa::{Alphabet, Automaton, Builder, Kind, Letter, Transition};
+use crate::nwa::{Alphabet, Automaton, Builder, Letter, Transition};
 
 /// For each letter of an automaton, the letters that stand for it in another alphabet.
 pub(super) type Images = Vec<Vec<Letter>>;
 
 /// Both automata over one alphabet, with the same states and the same languages, so that they can be compared.
 ///
-/// The letters of [HOA](hoa) are formulas, and are split until they are equal or disjoint. Beside those, a named letter
+/// The letters of [HOA](hoa) and of [Mata's bit labels](super::mata) are formulas, and are split until they are equal or disjoint. Beside those, a named letter
 /// is the valuation in which only the proposition of that name holds. All other letters are matched by name and kind.
 pub fn unite_alphabets(first: &Automaton, second: &Automaton, context: &Context) -> Result<[Automaton; 2]> {
     let alphabets = [first.alphabet(), second.alphabet()];
@@ -46,18 +46,8 @@ fn relabelled(
 ) -> Result<Automaton> {
     let mut builder = Builder::new(alphabet);
     context.call(|call| {
-        for state in automaton.states() {
-            call.tick(1)?;
-            match automaton.state_name(state) {
-                Some(name) => builder.add_named_state(name)?,
-                None => builder.add_state()?,
-            };
-            builder.set_final(state, automaton.is_final(state))?;
-        }
-        automaton.initial_states().iter().try_for_each(|&state| builder.set_initial(state, true))?;
-        let all = [Kind::Internal, Kind::Call, Kind::Return]
-            .into_iter()
-            .flat_map(|kind| automaton.transitions(kind));
+        builder.copy_states(automaton)?;
+        let all = automaton.all_transitions();
         call.limits().allow_transitions(all.clone().map(|old| images[old.letter.index()].len()).sum())?;
         for old in all {
             for &letter in &images[old.letter.index()] {

@@ -78,6 +78,11 @@ impl Alphabet {
         ids.filter_map(|letter| self.entry(letter).map(|(name, kind)| (letter, name, kind)))
     }
 
+    /// The letters of one kind that there are now, in rising order.
+    pub fn letters_of(&self, kind: Kind) -> impl Iterator<Item = Letter> {
+        self.letters().filter(move |entry| entry.2 == kind).map(|entry| entry.0)
+    }
+
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

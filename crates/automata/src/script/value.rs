@@ -7,8 +7,9 @@ use nestrel_base::{Result, owned};
 use parking_lot::Mutex;
 
 use super::Size;
+use crate::format::ats::syntax::WithEpsilon;
 use crate::format::ats::write;
-use crate::nwa::{Alphabet, Automaton, IncrementalInclusion, Kind, Lasso, Letter, Run, State};
+use crate::nwa::{Alphabet, Automaton, IncrementalInclusion, Kind, Lasso, Letter, Run};
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -21,7 +22,8 @@ pub(super) enum Value {
     /// The stem and the loop.
     Lasso(Arc<[Word; 2]>),
     Automaton(Automaton),
-    EpsilonAutomaton(Arc<(Automaton, Vec<(State, State)>)>),
+    /// The automaton that operations take, and the one that is printed.
+    EpsilonAutomaton(Automaton, Arc<WithEpsilon>),
     /// Copies of the value share one object.
     Inclusion(Arc<Mutex<IncrementalInclusion>>),
 }
@@ -78,7 +80,7 @@ impl Value {
             Self::Word(word) => write::word([word.spelling()], sink),
             Self::Lasso(parts) => write::word(parts.iter().map(Word::spelling), sink),
             Self::Automaton(automaton) => return write::definition(automaton, None, name, sink),
-            Self::EpsilonAutomaton(both) => return write::definition(&both.0, Some(&both.1), name, sink),
+            Self::EpsilonAutomaton(_, both) => return write::definition(&both.0, Some(&both.1), name, sink),
             Self::Inclusion(_) => unreachable!("the type check refuses to print it"),
         }?;
         sink.put("\n")

@@ -53,7 +53,10 @@ pub(super) fn read(scanner: &mut Scanner, alphabets: &mut Alphabets) -> Result<B
     let epsilon = has_epsilon.then(|| declared.read_epsilon(scanner)).transpose()?;
     scanner.expect(")")?;
     drop(declared);
-    Ok(Body { automaton: builder.build(scanner.context)?, epsilon })
+    let written = builder.build(scanner.context)?;
+    let Some(edges) = epsilon else { return Ok(Body { automaton: written, epsilon: None }) };
+    edges.iter().try_for_each(|&(source, target)| builder.add_epsilon(source, target))?;
+    Ok(Body { automaton: builder.build(scanner.context)?, epsilon: Some((written, edges)) })
 }
 
 /// Reads `key = { item ... }`.

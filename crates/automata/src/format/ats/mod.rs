@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 pub(crate) use alphabets::Alphabets;
 use nestrel_base::text::{Source, check_length};
-use nestrel_base::{Context, Error, ErrorKind, Result};
+use nestrel_base::{Context, Result};
 pub(crate) use statements::parse;
 pub use write::{write_automaton, write_lasso, write_run};
 
@@ -37,7 +37,7 @@ pub(super) fn identifier(text: &str) -> String {
 /// The automata that a text defines, with their names, in its order. `file_name` appears in errors.
 ///
 /// Statements are checked for syntax, but not run, and imports are not followed. Of two definitions with
-/// one name, the later counts. An automaton with epsilon transitions is refused.
+/// one name, the later counts. Epsilon transitions are eliminated, as a [`Builder`](crate::nwa::Builder) does it.
 ///
 /// With an `alphabet`, all letters are added to it, and stay there even after an error. Without one, each
 /// automaton has just the letters that it declares, and automata with the same letters share an alphabet.
@@ -56,10 +56,6 @@ pub fn read_automata(
         let name = definition.name;
         if !seen.insert(name.text) {
             continue;
-        }
-        if definition.body.epsilon.is_some_and(|edges| !edges.is_empty()) {
-            let message = format!("`{}` has epsilon transitions, which only a script can hold", name.text);
-            return Err(source.locate(Error::new(ErrorKind::InvalidArgument, message), name.at));
         }
         automata.push((name.text.to_owned(), definition.body.automaton));
     }

@@ -16,10 +16,14 @@ pub(crate) struct Definition<'a> {
 }
 
 pub(crate) struct Body {
+    /// Any epsilon transitions are eliminated in it.
     pub(crate) automaton: Automaton,
     /// Present if the body has the key `epsilonTransitions`.
-    pub(crate) epsilon: Option<Vec<(State, State)>>,
+    pub(crate) epsilon: Option<WithEpsilon>,
 }
+
+/// An automaton as it was written: its transitions on letters, and its epsilon transitions.
+pub(crate) type WithEpsilon = (Automaton, Vec<(State, State)>);
 
 pub(crate) struct Import {
     pub(crate) path: String,

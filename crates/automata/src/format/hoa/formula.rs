@@ -108,11 +108,23 @@ pub(super) struct Printer<'p> {
     /// The formulas of the aliases `@0`, `@1` and so on, each of which uses only earlier ones.
     aliases: Vec<String>,
     bytes: usize,
+    longest_inline: usize,
 }
 
 impl<'p> Printer<'p> {
     pub(super) fn new(propositions: &'p [String]) -> Self {
-        Self { propositions, numbers: HashMap::new(), aliases: Vec::new(), bytes: 0 }
+        Self {
+            propositions,
+            numbers: HashMap::new(),
+            aliases: Vec::new(),
+            bytes: 0,
+            longest_inline: LONGEST_INLINE,
+        }
+    }
+
+    /// For a format that has no aliases.
+    pub(super) fn without_aliases(self) -> Self {
+        Self { longest_inline: usize::MAX, ..self }
     }
 
     /// The aliases so far, with their numbers. Later formulas define their own.
@@ -172,7 +184,7 @@ impl<'p> Printer<'p> {
     fn part(&mut self, before: &str, node: Node, bdd: &Bdd) -> Result<String> {
         if !self.numbers.contains_key(&node) {
             let text = self.after(before.to_owned(), node, bdd)?;
-            if text.len() <= LONGEST_INLINE {
+            if text.len() <= self.longest_inline {
                 return Ok(text);
             }
             self.numbers.insert(node, self.aliases.len());

@@ -27,6 +27,17 @@ pub(super) fn of_labels(header: &Header, labels: &[Node], bdd: &mut Bdd) -> Resu
     Ok((spell(&classes.nodes, header.propositions.iter().map(|name| &**name), bdd)?, classes.of_label))
 }
 
+/// The same for labels that are written as the names of letters are. `blame` places the error of the label at an index.
+pub(in crate::format) fn of_formula_labels(
+    labels: &[&str],
+    blame: &dyn Fn(usize, Error) -> Error,
+    call: &Call,
+) -> Result<(Alphabet, Images)> {
+    let mut meanings = Meanings::new(call)?;
+    let classes = Classes::of(&meanings.parse_all(labels, blame)?, meanings.bdd())?;
+    Ok((spell(&classes.nodes, meanings.propositions.names(), &meanings.formulas.bdd)?, classes.of_label))
+}
+
 /// An alphabet with a letter for each class.
 fn spell<'a>(classes: &[Node], propositions: impl Iterator<Item = &'a str>, bdd: &Bdd) -> Result<Alphabet> {
     let is_bare = |name: &str| {
@@ -77,18 +88,22 @@ impl<'a, 'c> Meanings<'a, 'c> {
         Ok((singles.len() == nodes.len()).then_some(nodes))
     }
 
-    /// Propositions are numbered as the longest names mention them, since those show most of their file's order.
     fn of_formulas(&mut self, names: &[&'a str]) -> Result<Option<Vec<Node>>> {
+        match self.parse_all(names, &|_, error| error) {
+            Err(error) if error.kind() == ErrorKind::Parse => Ok(None),
+            nodes => nodes.map(Some),
+        }
+    }
+
+    /// Propositions are numbered as the longest names mention them, since those show most of their file's order.
+    fn parse_all(&mut self, names: &[&'a str], blame: &dyn Fn(usize, Error) -> Error) -> Result<Vec<Node>> {
         let mut order: Vec<_> = (0..names.len()).collect();
         order.sort_unstable_by_key(|&index| (Reverse(names[index].len()), names[index]));
         let mut nodes = owned::filled(names.len(), FALSE, self.formulas.bdd.call)?;
         for index in order {
-            match self.parse(names[index]) {
-                Err(error) if error.kind() == ErrorKind::Parse => return Ok(None),
-                node => nodes[index] = node?,
-            }
+            nodes[index] = self.parse(names[index]).map_err(|error| blame(index, error))?;
         }
-        Ok(Some(nodes))
+        Ok(nodes)
     }
 
     fn parse(&mut self, name: &'a str) -> Result<Node> {

@@ -15,10 +15,12 @@ mod write;
 
 use std::collections::HashSet;
 
-pub(super) use letters::refine;
+pub(super) use letters::{of_formula_labels, refine};
 use nestrel_base::text::{Source, check_length};
 use nestrel_base::{Context, ErrorKind, Result};
+pub(super) use scanner::quoted;
 use scanner::{Scanner, Token};
+pub(super) use write::Labels;
 pub use write::write_automaton;
 
 use super::ats::{MAX_FILE_BYTES, identifier};

@@ -173,6 +173,6 @@ fn unquoted(raw: &str) -> Cow<'_, str> {
     if raw.contains('\\') { Cow::Owned(plain.collect()) } else { Cow::Borrowed(raw) }
 }
 
-pub(super) fn quoted(text: &str) -> String {
+pub(in crate::format) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -6,7 +6,7 @@ use std::io::Write;
 use nestrel_base::text::Sink;
 use nestrel_base::{Context, Result, owned};
 
-use super::bdd::{Connective, Node};
+use super::bdd::{Bdd, Connective, Node};
 use super::formula::Printer;
 use super::letters::{Meanings, internal_names, needs_binary};
 use super::scanner::{is_word_byte, quoted};
@@ -50,15 +50,51 @@ pub fn write_automaton(
 }
 
 #[derive(Default)]
-struct Labels {
-    /// The lines that declare propositions and aliases.
-    header: Vec<String>,
-    texts: Vec<String>,
+pub(in crate::format) struct Labels {
+    /// What declares the propositions and aliases.
+    pub(in crate::format) header: Vec<String>,
+    pub(in crate::format) texts: Vec<String>,
     /// One for each pair of states that a letter connects, by source.
-    edges: Vec<(State, usize, State)>,
+    pub(in crate::format) edges: Vec<(State, usize, State)>,
 }
 
 impl Labels {
+    /// Labels without aliases, or `None` unless the letters are formulas. The header has just the propositions, each as
+    /// `spell` writes it.
+    pub(in crate::format) fn plain(
+        automaton: &Automaton,
+        spell: fn(&str) -> Result<String>,
+        context: &Context,
+    ) -> Result<Option<Self>> {
+        context.call(|call| {
+            let mut meanings = Meanings::new(call)?;
+            let Some(nodes) = meanings.of_classes(&internal_names(automaton.alphabet()))? else {
+                return Ok(None);
+            };
+            let header: Vec<_> = meanings.propositions.names().map(spell).collect::<Result<_>>()?;
+            let mut labels = Self::default();
+            let sets = labels.gather(automaton, context)?;
+            labels.by_unions(&sets, &nodes, &mut Printer::new(&header).without_aliases(), meanings.bdd())?;
+            Ok(Some(Self { header, ..labels }))
+        })
+    }
+
+    /// Writes each set of letters as the formula of their union.
+    fn by_unions(
+        &mut self,
+        sets: &[Vec<usize>],
+        nodes: &[Node],
+        printer: &mut Printer,
+        bdd: &mut Bdd,
+    ) -> Result<()> {
+        for set in sets {
+            let mut members: Vec<Node> = set.iter().map(|&member| nodes[member]).collect();
+            let union = bdd.join(Connective::Or, &mut members)?;
+            self.texts.push(printer.formula(union, bdd)?);
+        }
+        Ok(())
+    }
+
     fn of(automaton: &Automaton, context: &Context) -> Result<Self> {
         context.call(|call| {
             let (names, mut labels) = (internal_names(automaton.alphabet()), Self::default());
@@ -85,11 +121,7 @@ impl Labels {
                 labels.by_aliases(&sets, &names, &codes);
                 return Ok(labels);
             }
-            for set in sets {
-                let mut members: Vec<Node> = set.iter().map(|&member| nodes[member]).collect();
-                let union = meanings.bdd().join(Connective::Or, &mut members)?;
-                labels.texts.push(printer.formula(union, meanings.bdd())?);
-            }
+            labels.by_unions(&sets, &nodes, &mut printer, meanings.bdd())?;
             let aliases = printer.take_aliases();
             labels.header.extend(aliases.map(|(number, formula)| format!("Alias: @{number} {formula}")));
             Ok(labels)
@@ -98,8 +130,7 @@ impl Labels {
 
     /// Fills in the edges, and gives the letters of each label, as positions among the internal ones.
     fn gather(&mut self, automaton: &Automaton, context: &Context) -> Result<Vec<Vec<usize>>> {
-        let internal = automaton.alphabet().letters().filter(|letter| letter.2 == Kind::Internal);
-        let internal: Vec<_> = internal.map(|letter| letter.0).collect();
+        let internal: Vec<_> = automaton.alphabet().letters_of(Kind::Internal).collect();
         let (mut numbers, mut transitions) =
             (HashMap::new(), automaton.transitions(Kind::Internal).peekable());
         context.call(|call| {

@@ -11,11 +11,13 @@ use crate::nwa::{Alphabet, Kind, Letter, StackTop, State, Transition};
 #[derive(Clone)]
 pub struct Builder {
     alphabet: Alphabet,
-    is_initial: Vec<bool>,
-    is_final: Vec<bool>,
+    pub(super) is_initial: Vec<bool>,
+    pub(super) is_final: Vec<bool>,
     /// Indexed by [`Kind`].
-    transitions: [Vec<Transition>; 3],
-    names: Names,
+    pub(super) transitions: [Vec<Transition>; 3],
+    /// Sources and targets.
+    pub(super) epsilon: Vec<(State, State)>,
+    pub(super) names: Names,
 }
 
 impl Builder {
@@ -26,6 +28,7 @@ impl Builder {
             is_initial: Vec::new(),
             is_final: Vec::new(),
             transitions: Default::default(),
+            epsilon: Vec::new(),
             names: Names::default(),
         }
     }
@@ -33,12 +36,7 @@ impl Builder {
     /// A copy of `automaton` that can be edited.
     pub fn from_automaton(automaton: &Automaton) -> Result<Self> {
         let mut builder = Self::new(automaton.alphabet());
-        builder.add_states(automaton.state_count())?;
-        builder.is_final.copy_from_slice(&automaton.0.parts.is_final);
-        builder.names = automaton.names().clone();
-        for &state in automaton.initial_states() {
-            builder.is_initial[state.index()] = true;
-        }
+        builder.copy_states(automaton)?;
         for (copy, rows) in builder.transitions.iter_mut().zip(&automaton.0.parts.rows) {
             owned::reserve(copy, rows.len())?;
             copy.extend(rows.iter());
@@ -84,6 +82,22 @@ impl Builder {
         Ok(state)
     }
 
+    /// Adds a state with the name of a state of `automaton`, if that has one.
+    pub(crate) fn add_state_like(&mut self, automaton: &Automaton, state: State) -> Result<State> {
+        match automaton.state_name(state) {
+            Some(name) => self.add_named_state(name),
+            None => self.add_state(),
+        }
+    }
+
+    /// Adds the states of `automaton` to a builder that has none: with their names, and initial or final as they are.
+    pub(crate) fn copy_states(&mut self, automaton: &Automaton) -> Result<()> {
+        self.add_states(automaton.state_count())?;
+        self.is_final.copy_from_slice(&automaton.0.parts.is_final);
+        self.names = automaton.names().clone();
+        automaton.initial_states().iter().try_for_each(|&state| self.set_initial(state, true))
+    }
+
     /// Says whether a state is initial.
     pub fn set_initial(&mut self, state: State, is_initial: bool) -> Result<()> {
         self.require(state)?;
@@ -122,6 +136,16 @@ impl Builder {
         self.add(Kind::Return, Transition { source, top: top.into(), letter, target })
     }
 
+    /// Adds an epsilon transition, which reads no letter and leaves the stack alone. A call after it pushes `target`.
+    ///
+    /// [`build`](Self::build) replaces these by transitions on letters, for the same finite and infinite words. All states
+    /// keep their ids. One that they lead to through a final state may get a final copy, with a higher id.
+    pub fn add_epsilon(&mut self, source: State, target: State) -> Result<()> {
+        self.require(source)?;
+        self.require(target)?;
+        owned::reserve(&mut self.epsilon, 1).map(|()| self.epsilon.push((source, target)))
+    }
+
     /// Adds transitions of any kinds: all of them or, after an error, none.
     pub fn add_transitions(&mut self, transitions: &[Transition]) -> Result<()> {
         let lengths = self.transitions.each_ref().map(Vec::len);
@@ -135,6 +159,9 @@ impl Builder {
     /// The automaton as it is now. Later edits do not reach it.
     pub fn build(&self, context: &Context) -> Result<Automaton> {
         context.call(|call| {
+            if !self.epsilon.is_empty() {
+                return self.without_epsilon(call)?.build(context);
+            }
             let states = self.state_count();
             call.limits().allow_states(states)?;
             let rows = |kind| {
@@ -154,7 +181,7 @@ impl Builder {
     }
 
     #[inline]
-    fn add(&mut self, kind: Kind, transition: Transition) -> Result<()> {
+    pub(crate) fn add(&mut self, kind: Kind, transition: Transition) -> Result<()> {
         self.alphabet.require(transition.letter, kind)?;
         self.require(transition.source)?;
         self.require(transition.target)?;

@@ -1,6 +1,7 @@
 //! Explicit automata.
 
 mod builder;
+mod epsilon;
 mod names;
 mod rows;
 
@@ -10,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use builder::Builder;
 pub(super) use names::Names;
-use nestrel_base::{Call, Error, ErrorKind, Result};
+use nestrel_base::{Call, Error, ErrorKind, Result, owned};
 pub(super) use rows::Rows;
 
 use super::row::Moves;
@@ -21,7 +22,10 @@ use super::{Alphabet, Kind, Letter, Provider, Row, StackTop, State, Transition, 
 /// Clones share the data, and threads may share an automaton. Operations that also suit lazy automata are
 /// on its [`provider`](Self::provider); those that reduce it are here.
 #[derive(Clone)]
-pub struct Automaton(Arc<Frozen>);
+pub struct Automaton(Arc<Frozen>, Option<Classes>);
+
+/// For each state, its class in the user's partition.
+type Classes = Arc<Vec<u32>>;
 
 struct Frozen {
     parts: Parts,
@@ -41,7 +45,7 @@ pub(super) struct Parts {
 impl Automaton {
     pub(super) fn from_parts(mut parts: Parts, call: &Call) -> Result<Self> {
         parts.rows.iter_mut().for_each(Rows::compact);
-        let automaton = Self(Arc::new(Frozen { parts, has_choice: OnceLock::new() }));
+        let automaton = Self(Arc::new(Frozen { parts, has_choice: OnceLock::new() }), None);
         call.limits().allow_states(automaton.state_count())?;
         call.limits().allow_transitions(automaton.transition_count())?;
         Ok(automaton)
@@ -87,6 +91,44 @@ impl Automaton {
     /// The name of a state, if it has one. Pruning and reducing keep names.
     pub fn state_name(&self, state: State) -> Option<&str> {
         self.0.parts.names.get(state)
+    }
+
+    /// The same automaton with a partition of its states: `classes` has any number for each.
+    ///
+    /// No reducer merges states of two classes, and a word leads to the same classes afterwards as before, unless the
+    /// reducer drops them as dead ends. Reducing and pruning keep the classes; a [`Builder`] and the operators do not.
+    pub fn with_classes(&self, classes: &[u32]) -> Result<Automaton> {
+        if classes.len() != self.state_count() {
+            let message =
+                format!("there are {} states, and {} have a class", self.state_count(), classes.len());
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        let mut copy = owned::with_capacity(classes.len())?;
+        copy.extend_from_slice(classes);
+        Ok(Self(self.0.clone(), Some(Arc::new(copy))))
+    }
+
+    /// The class of each state, if the states are [partitioned](Self::with_classes).
+    pub fn classes(&self) -> Option<&[u32]> {
+        self.1.as_ref().map(|classes| &classes[..])
+    }
+
+    /// This automaton with the classes that `origins`, one for each of its states, have in `original`.
+    pub(super) fn with_classes_of(
+        self,
+        original: &Automaton,
+        mut origins: impl Iterator<Item = State>,
+        call: &Call,
+    ) -> Result<Self> {
+        let Some(theirs) = original.classes() else { return Ok(self) };
+        let mut classes = owned::with_capacity(self.state_count())?;
+        origins.try_for_each(|origin| call.tick(1).map(|()| classes.push(theirs[origin.index()])))?;
+        Ok(Self(self.0, Some(Arc::new(classes))))
+    }
+
+    /// The transitions of all kinds.
+    pub(crate) fn all_transitions(&self) -> impl Iterator<Item = Transition> + Clone {
+        self.0.parts.rows.iter().flat_map(Rows::iter)
     }
 
     /// The transitions of one kind, ordered by source, hierarchical predecessor and letter.

@@ -22,8 +22,12 @@ impl Names {
         self.text.get(start as usize..end as usize)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.ranges.is_empty()
+    }
+
     /// Names a state that is newer than all named ones.
-    pub(super) fn append(&mut self, state: State, name: &str) -> Result<()> {
+    pub(crate) fn append(&mut self, state: State, name: &str) -> Result<()> {
         let text = Arc::make_mut(&mut self.text);
         let too_long =
             |_| Error::new(ErrorKind::InputLimit, "the names of an automaton's states exceed 4 GiB");
@@ -39,7 +43,7 @@ impl Names {
 
     /// The names for an automaton whose states stand for `origins`.
     pub(crate) fn select(&self, origins: &[State], call: &Call) -> Result<Self> {
-        if self.ranges.is_empty() {
+        if self.is_empty() {
             return Ok(Self::default());
         }
         let mut ranges = owned::with_capacity(origins.len())?;

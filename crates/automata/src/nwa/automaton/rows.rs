@@ -120,6 +120,12 @@ impl Rows {
         all.start + within.start..all.start + within.end
     }
 
+    /// The hierarchical predecessor of each return that leaves a state, in rising order.
+    #[inline]
+    pub(crate) fn tops_of(&self, state: State) -> &[StackTop] {
+        &self.tops[self.range(state)]
+    }
+
     #[inline]
     pub(crate) fn row(&self, range: Range<usize>) -> Row<'_> {
         Row::new(&self.letters[range.clone()], &self.targets[range])

@@ -5,22 +5,25 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use nestrel_base::{Call, Context, Error, ErrorKind, Result};
 
+use super::schedule::Schedule;
 use crate::nwa::ops::Remainder;
-use crate::nwa::search::Mask;
-use crate::nwa::{Acceptance, Provider, Run, Semantics, State, Strategy};
+use crate::nwa::reduce::optional;
+use crate::nwa::{Provider, Run, Semantics, Strategy};
 
 /// Tests whether the automata added so far accept, between them, every finite word of a fixed minuend.
 ///
-/// All rounds share one lazy cache, whose workspace has the budget of the context given to [`new`](Self::new)
-/// or the last [`compact`](Self::compact). A call that fails leaves the object as it was.
+/// The rounds between two compactions share one lazy cache, whose workspace has the budget of the context given to
+/// [`new`](Self::new) or to the call that last compacted. A call that fails leaves the object as it was.
 #[derive(Debug)]
 pub struct IncrementalInclusion {
     minuend: Provider,
     semantics: Semantics,
     remainder: Remainder,
     counterexample: Option<Arc<Run>>,
-    /// A flag that the counterexamples handed out share. The next compaction sets it, as it changes their ids.
+    /// A flag that the counterexamples handed out share. The next call of `compact` sets it.
     is_compacted: Arc<AtomicBool>,
+    compacts_automatically: bool,
+    schedule: Schedule,
 }
 
 /// A word of the minuend that no added automaton accepts.
@@ -44,7 +47,7 @@ impl Counterexample {
 impl IncrementalInclusion {
     /// Starts with nothing added, and finds the first counterexample.
     pub fn new(minuend: &Provider, semantics: Semantics, context: &Context) -> Result<Self> {
-        let remainder = context.call(|call| Remainder::whole(minuend, None, semantics, call))?;
+        let remainder = context.call(|call| Remainder::whole(minuend, semantics, call))?;
         let run = remainder.provider().accepting_run(Strategy::Fifo, semantics, context)?;
         let counterexample = run.map(Arc::new);
         Ok(Self {
@@ -53,7 +56,15 @@ impl IncrementalInclusion {
             remainder,
             counterexample,
             is_compacted: Arc::default(),
+            compacts_automatically: true,
+            schedule: Schedule::default(),
         })
+    }
+
+    /// Says whether [`add`](Self::add) compacts when that pays, as it does at first. Without compaction the remainder
+    /// keeps its ids, and its dead ends, which a proof needs.
+    pub fn set_automatic_compaction(&mut self, is_on: bool) {
+        self.compacts_automatically = is_on;
     }
 
     /// A run of the minuend on a word that `candidate` rejects, whatever has been added. Nothing changes.
@@ -64,21 +75,33 @@ impl IncrementalInclusion {
     /// Adds an automaton, and returns a counterexample unless the union now includes the minuend.
     /// If `subtrahend` rejects the last counterexample, that word is the answer again, without a search.
     /// It cannot be a lazy provider that is built on the [`remainder`](Self::remainder).
+    ///
+    /// It may compact, which gives the remainder new ids. Earlier counterexamples stay runs of their own remainders.
     pub fn add(&mut self, subtrahend: &Provider, context: &Context) -> Result<Option<Counterexample>> {
         // The remainder would own itself, and wait for its own answers.
         if subtrahend.call(context, |_| Ok(self.remainder.provider().is_held_here()))? {
             let message = "the subtrahend is built on the remainder; materialise it first";
             return Err(Error::new(ErrorKind::InvalidArgument, message));
         }
+        let mut schedule = self.schedule;
         let (remainder, run) = self.remainder.provider().call(context, |call| {
-            let remainder = subtrahend.call(context, |_| self.remainder.without(subtrahend, call))?;
-            let run = match &self.counterexample {
-                Some(last) => self.next_counterexample(&remainder, last, call)?,
-                None => None,
-            };
-            Ok((remainder, run))
+            subtrahend.call(context, |_| {
+                let remainder = self.remainder.without(subtrahend, call)?;
+                let Some(last) = &self.counterexample else { return Ok((remainder, None)) };
+                let run = self.next_counterexample(remainder.provider(), last, &mut schedule, call)?;
+                let mut compacted = None;
+                if self.compacts_automatically
+                    && run.is_some()
+                    && let Some(budget) = schedule.attempt(remainder.cached()?, remainder.minuend_size())
+                {
+                    let compact =
+                        || remainder.compacted(run.as_ref(), call).map(|both| compacted = Some(both));
+                    optional(call.within_budget(budget, compact))?;
+                }
+                Ok(compacted.inspect(|_| schedule = Schedule::default()).unwrap_or((remainder, run)))
+            })
         })?;
-        (self.remainder, self.counterexample) = (remainder, run.map(Arc::new));
+        (self.remainder, self.counterexample, self.schedule) = (remainder, run.map(Arc::new), schedule);
         Ok(self.counterexample())
     }
 
@@ -88,7 +111,8 @@ impl IncrementalInclusion {
     }
 
     /// The words of the minuend that no automaton added so far accepts. Later calls do not change it.
-    /// The [`left`](crate::nwa::Origin::left) origin of a state is the minuend's state.
+    /// The [`left`](crate::nwa::Origin::left) origin of a state is the minuend's state, and
+    /// [`origin_in_added`](Provider::origin_in_added) gives those of the added automata.
     pub fn remainder(&self) -> Provider {
         self.remainder.provider().clone()
     }
@@ -96,35 +120,27 @@ impl IncrementalInclusion {
     /// Replaces the remainder by an explicit copy without dead ends, and lets go of the added automata and
     /// the cache. States get new ids, so earlier counterexamples become stale; ask for the present one again.
     pub fn compact(&mut self, context: &Context) -> Result<()> {
-        let old = self.remainder.provider();
-        let (remainder, run) = old.call(context, |call| {
-            let mut live = Mask::live(old, Acceptance::Finite, self.semantics, call)?.copy_out(old, call)?;
-            let in_copy = |state| {
-                Ok(State(live.origins.binary_search(&state).expect("an accepting run is live") as u32))
-            };
-            let run = self.counterexample.as_deref().map(|run| run.clone().map_states(in_copy, call));
-            let run = run.transpose()?;
-            for origin in &mut live.origins {
-                call.tick(1)?;
-                *origin = old.origin_of(*origin)?.left.expect("a remainder has a minuend");
-            }
-            let remainder =
-                Remainder::whole(&live.automaton.provider(), Some(live.origins), self.semantics, call)?;
-            let run = run.map(|run| remainder.embed(run, call)).transpose()?;
-            Ok((remainder, run))
-        })?;
-        (self.remainder, self.counterexample) = (remainder, run.map(Arc::new));
+        let compact = |call: &Call| self.remainder.compacted(self.counterexample.as_deref(), call);
+        let (remainder, run) = self.remainder.provider().call(context, compact)?;
+        (self.remainder, self.counterexample, self.schedule) =
+            (remainder, run.map(Arc::new), Schedule::default());
         std::mem::take(&mut self.is_compacted).store(true, Ordering::Relaxed);
         Ok(())
     }
 
-    fn next_counterexample(&self, remainder: &Remainder, last: &Run, call: &Call) -> Result<Option<Run>> {
-        match remainder.lift(last, call)? {
-            Some(lifted) => Ok(Some(lifted)),
-            None => {
-                let provider = remainder.provider();
-                provider.search(Strategy::Fifo, self.semantics, call)?.run(provider, call)
-            }
+    fn next_counterexample(
+        &self,
+        remainder: &Provider,
+        last: &Run,
+        schedule: &mut Schedule,
+        call: &Call,
+    ) -> Result<Option<Run>> {
+        if let Some(lifted) = remainder.lift(last, |state| remainder.in_minuend(state), call)? {
+            schedule.count_round(0);
+            return Ok(Some(lifted));
         }
+        let verdict = remainder.search(Strategy::Fifo, self.semantics, call)?;
+        schedule.count_round(verdict.node_count());
+        verdict.run(remainder, call)
     }
 }

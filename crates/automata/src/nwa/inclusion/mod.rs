@@ -2,6 +2,7 @@
 
 mod antichain;
 mod incremental;
+mod schedule;
 
 use antichain::Antichain;
 pub use incremental::{Counterexample, IncrementalInclusion};
@@ -43,8 +44,7 @@ impl Provider {
         context: &Context,
     ) -> Result<Option<Run>> {
         self.search_outside(larger, semantics, context, |verdict, difference, call| {
-            let in_minuend =
-                |state| Ok(difference.origin_of(state)?.left.expect("a difference has a left state"));
+            let in_minuend = |state| difference.in_minuend(state);
             verdict.run(difference, call)?.map(|run| run.map_states(in_minuend, call)).transpose()
         })
     }

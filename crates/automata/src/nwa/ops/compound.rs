@@ -56,8 +56,12 @@ impl<P: Copy + Eq + Hash> CompoundStates<P> {
         self.0.borrow().is_final[state.index()]
     }
 
+    pub(in crate::nwa) fn count(&self) -> usize {
+        self.0.borrow().keys.len()
+    }
+
     pub(in crate::nwa) fn contains(&self, state: State) -> bool {
-        state.index() < self.0.borrow().keys.len()
+        state.index() < self.count()
     }
 }
 

@@ -36,6 +36,7 @@ impl Provider {
             let scope = Scope {
                 is_determinized: true,
                 has_pending_returns: certificate.covers_pending_returns(),
+                has_final_traps: certificate.provider().has_final_traps(),
                 certified_letters: traps.map(|_| self.alphabet().len()),
             };
             self.subtract_deterministic(subtrahend.powerset(traps, call)?, scope, call)
@@ -46,7 +47,9 @@ impl Provider {
         let is_determinized = !subtrahend.counts_as_deterministic(call)?;
         let aligned = subtrahend.over(self.alphabet(), call)?;
         let right = if is_determinized { aligned.powerset(None, call)? } else { aligned };
-        let scope = Scope { is_determinized, has_pending_returns: true, certified_letters: None };
+        let has_final_traps = subtrahend.has_final_traps();
+        let scope =
+            Scope { is_determinized, has_pending_returns: true, has_final_traps, certified_letters: None };
         self.subtract_deterministic(right, scope, call)
     }
 
@@ -67,6 +70,8 @@ impl Provider {
 struct Scope {
     is_determinized: bool,
     has_pending_returns: bool,
+    /// Whether the user has promised that the subtrahend's final states are traps.
+    has_final_traps: bool,
     /// The size of the alphabet for which the traps were certified, or `None` if no traps are used.
     certified_letters: Option<usize>,
 }
@@ -124,14 +129,14 @@ impl Difference {
         out: &mut WorkVec<State>,
         call: &Call,
     ) -> Result<()> {
-        if self.scope.certified_letters.is_some() && right == Some(TRAPPED) {
+        let right_accepts = || right.map_or(Ok(false), |right| self.right.accepts_in(right));
+        if (self.scope.certified_letters.is_some() && right == Some(TRAPPED))
+            || (self.scope.has_final_traps && right_accepts()?)
+        {
             return Ok(());
         }
         for &left in lefts {
-            let is_final = || {
-                Ok(self.left.accepts_in(left)?
-                    && !right.map_or(Ok(false), |right| self.right.accepts_in(right))?)
-            };
+            let is_final = || Ok(self.left.accepts_in(left)? && !right_accepts()?);
             out.push(self.states.intern((left, right.unwrap_or(State::NONE)), call, is_final)?)?;
         }
         Ok(())
@@ -192,5 +197,13 @@ impl Operator for Difference {
 
     fn may_return(&self, state: State, work: Work) -> Result<bool> {
         self.left.may_return(self.states.key(state).0, work.call)
+    }
+
+    fn followed(&self, state: State) -> Option<State> {
+        Some(self.states.key(state).0)
+    }
+
+    fn minuend(&self) -> Option<&Provider> {
+        Some(&self.left)
     }
 }

@@ -1,8 +1,10 @@
 //! The lazy operators.
 
+mod ancestry;
 mod compound;
 mod difference;
 mod lasso_word;
+mod lifting;
 mod powerset;
 mod product;
 mod relabel;
@@ -14,6 +16,7 @@ mod traps;
 mod union;
 mod view;
 
+pub use ancestry::AddedState;
 pub(super) use compound::CompoundStates;
 pub(super) use lasso_word::lasso_word;
 pub(super) use remainder::Remainder;

@@ -186,4 +186,8 @@ impl Operator for Product {
             && (self.sides[follow].properties().row_cost != RowCost::Stored
                 || self.sides[follow].may_return(states[follow], call)?))
     }
+
+    fn followed(&self, state: State) -> Option<State> {
+        Some(self.states.key(state).0)
+    }
 }

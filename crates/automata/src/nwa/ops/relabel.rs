@@ -75,4 +75,8 @@ impl Operator for Relabel {
     fn may_return(&self, state: State, work: Work) -> Result<bool> {
         self.operand.may_return(state, work.call)
     }
+
+    fn followed(&self, state: State) -> Option<State> {
+        Some(state)
+    }
 }

@@ -6,26 +6,35 @@
 use std::cell::RefCell;
 
 use nestrel_base::workspace::WorkVec;
-use nestrel_base::{Call, Phase, Result, owned};
+use nestrel_base::{Call, Context, Error, ErrorKind, Result, owned};
 
+use super::ancestry::{AddedState, Ancestry};
 use super::compound::CompoundStates;
 use super::survivors::{Subtrahend, Subtrahends, Survivors};
 use crate::nwa::provider::{Operator, Parentage, Properties, RowBuffer, Work};
-use crate::nwa::{Letter, Provider, Run, Semantics, StackTop, State, Via};
+use crate::nwa::search::Mask;
+use crate::nwa::{Acceptance, Letter, Materialized, Provider, Run, Semantics, StackTop, State, Via};
 
 #[derive(Clone, Debug)]
 pub(in crate::nwa) struct Remainder {
     provider: Provider,
     semantics: Semantics,
-    /// An explicit minuend can offer no letter that a trap certificate has not seen.
-    may_use_traps: bool,
+    /// The states and transitions of the minuend, if it is explicit.
+    minuend_size: Option<usize>,
+    /// How many automata have been subtracted.
+    added: u32,
 }
 
 impl Remainder {
-    /// All of `minuend`. If it is a copy, `origins` maps its states to those of the original.
-    pub(in crate::nwa) fn whole(
+    /// All of `minuend`.
+    pub(in crate::nwa) fn whole(minuend: &Provider, semantics: Semantics, call: &Call) -> Result<Self> {
+        Self::of_copy(minuend, (minuend.clone(), Ancestry::default()), semantics, call)
+    }
+
+    /// All of `minuend`, whose states stand for those of `original` as `ancestry` says.
+    fn of_copy(
         minuend: &Provider,
-        origins: Option<Vec<State>>,
+        (original, ancestry): (Provider, Ancestry),
         semantics: Semantics,
         call: &Call,
     ) -> Result<Self> {
@@ -34,24 +43,41 @@ impl Remainder {
         let provider = Provider::lazy(minuend.alphabet(), &[minuend], properties, call.context(), |shelf| {
             Ok(Differences {
                 minuend: minuend.clone(),
-                origins,
+                original,
+                ancestry,
                 semantics,
                 states: CompoundStates::new(shelf),
                 subtrahends: RefCell::new(Subtrahends::new(shelf.workspace())),
             })
         })?;
-        Ok(Self { provider, semantics, may_use_traps: minuend.as_explicit().is_some() })
+        let minuend_size = minuend.as_explicit().map(|it| it.state_count() + it.transition_count());
+        Ok(Self { provider, semantics, minuend_size, added: 0 })
     }
 
     pub(in crate::nwa) fn provider(&self) -> &Provider {
         &self.provider
     }
 
+    pub(in crate::nwa) fn minuend_size(&self) -> Option<usize> {
+        self.minuend_size
+    }
+
+    /// The states and the steps of subtrahends that all rounds since the last compaction have cached.
+    pub(in crate::nwa) fn cached(&self) -> Result<usize> {
+        self.provider
+            .with_operator(|it: &Differences| Ok(it.states.count() + it.subtrahends.borrow().step_count()))
+    }
+
     pub(in crate::nwa) fn without(&self, subtrahend: &Provider, call: &Call) -> Result<Self> {
-        let wants_certificate = self.may_use_traps && subtrahend.as_explicit().is_some();
+        // An explicit minuend can offer no letter that a trap certificate has not seen.
+        let wants_certificate = self.minuend_size.is_some() && subtrahend.as_explicit().is_some();
+        let too_many = || Error::new(ErrorKind::InputLimit, "fewer than 2^32 automata can be added");
+        let added = self.added.checked_add(1).ok_or_else(too_many)?;
         let new = Subtrahend {
             provider: subtrahend.over(self.provider.alphabet(), call)?,
+            number: self.added,
             is_deterministic: subtrahend.counts_as_deterministic(call)?,
+            has_final_traps: subtrahend.has_final_traps(),
             certificate: wants_certificate
                 .then(|| subtrahend.certify_traps(self.semantics, call.context()))
                 .transpose()?,
@@ -64,52 +90,102 @@ impl Remainder {
             operator.pair_up(operator.minuend.initial(call)?, start, &mut initial, call)?;
             owned::copied(&initial, call)
         })?;
-        Ok(Self { provider, ..*self })
+        Ok(Self { provider, added, ..*self })
     }
 
-    /// Follows `run`, a run of an earlier remainder, through the same states of the minuend in this one.
-    /// `None` if this remainder does not accept along that path.
-    pub(in crate::nwa) fn lift(&self, run: &Run, call: &Call) -> Result<Option<Run>> {
-        let lifted = call.hot(Phase::Lifting, |scratch| {
-            let mut lifted = WorkVec::<State>::new(scratch);
-            let mut choices = self.provider.initial(call)?;
-            for (position, &old) in run.states().iter().enumerate() {
-                call.tick(1 + choices.len())?;
-                let counterpart = self.provider.with_operator(|operator: &Differences| {
-                    let in_minuend = |state| operator.states.key(state).0;
-                    Ok(choices.iter().copied().find(|&new| in_minuend(new) == in_minuend(old)))
-                })?;
-                let Some(state) = counterpart else { return Ok(None) };
-                lifted.push(state)?;
-                if let Some(&letter) = run.letters().get(position) {
-                    let opening = usize::try_from(run.matching()[position]).ok().filter(|&at| at < position);
-                    let top = opening.map_or(StackTop::BOTTOM, |opening| lifted[opening].into());
-                    let via = Via::new(run.alphabet().kind(letter)?, top);
-                    choices = self.provider.targets(state, via, letter, call)?;
-                }
-            }
-            Ok(self.provider.accepts_in(lifted[run.letters().len()])?.then_some(lifted))
+    /// The same words over an explicit copy without dead ends, and what becomes of an accepting run.
+    pub(in crate::nwa) fn compacted(&self, run: Option<&Run>, call: &Call) -> Result<(Self, Option<Run>)> {
+        let old = &self.provider;
+        let Materialized { automaton, origins } =
+            Mask::live(old, Acceptance::Finite, self.semantics, call)?.copy_out(old, call)?;
+        let past = old.with_operator(|operator: &Differences| {
+            let states = origins.iter().map(|&state| operator.states.key(state));
+            Ok((
+                operator.original.clone(),
+                operator.ancestry.extended(states, &operator.subtrahends.borrow(), call)?,
+            ))
         })?;
-        lifted.map(|states| run.through(owned::copied(&states, call)?, call)).transpose()
+        let copy = if old.keeps_names() { automaton.provider().keep_names() } else { automaton.provider() };
+        let new = Self { added: self.added, ..Self::of_copy(&copy, past, self.semantics, call)? };
+        let run = new.provider.with_operator(|operator: &Differences| {
+            let embed = |state| {
+                let in_copy = State(origins.binary_search(&state).expect("an accepting run is live") as u32);
+                operator.intern(in_copy, Survivors::NONE, call)
+            };
+            run.map(|run| run.clone().map_states(embed, call)).transpose()
+        })?;
+        Ok((new, run))
+    }
+}
+
+impl Provider {
+    /// The states that the added automata can be in where this [remainder](crate::nwa::IncrementalInclusion::remainder)
+    /// is in `state`, in rising order. A compaction keeps them.
+    ///
+    /// An automaton without a run on the words that lead there has none. States of an explicit automaton from which it
+    /// accepts nothing may be left out.
+    pub fn origin_in_added(&self, state: State, context: &Context) -> Result<Vec<AddedState>> {
+        if !self.has_operator::<Differences>()? {
+            let message = "only the remainder of an incremental inclusion has added automata";
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        self.require_state(state)?;
+        context.call(|call| {
+            let mut added = WorkVec::new(call.scratch()?);
+            self.with_operator(|operator: &Differences| {
+                operator.ancestry.list(operator.states.key(state).0, &mut added, call)?;
+                operator.for_each_survivor(state, |it, state| {
+                    added.push(AddedState { automaton: it.number, state })
+                })
+            })?;
+            added.sort_distinct_from(0, |&added| added, call)?;
+            owned::copied(&added, call)
+        })
     }
 
-    /// Turns a run of the minuend into a run of this remainder, from which nothing may have been subtracted.
-    pub(in crate::nwa) fn embed(&self, run: Run, call: &Call) -> Result<Run> {
-        self.provider.with_operator(|operator: &Differences| {
-            run.map_states(|state| operator.intern(state, Survivors::NONE, call), call)
-        })
+    /// If this is a remainder, the states of the subtrahends that no compaction has released, the oldest first.
+    pub(in crate::nwa) fn living_subtrahends(&self, state: State) -> Result<Vec<(Provider, State)>> {
+        let mut living = Vec::new();
+        if self.has_operator::<Differences>()? {
+            self.with_operator(|operator: &Differences| {
+                operator.for_each_survivor(state, |subtrahend, state| {
+                    let entry = (subtrahend.number, state, subtrahend.provider.clone());
+                    owned::reserve(&mut living, 1).map(|()| living.push(entry))
+                })
+            })?;
+        }
+        living.sort_unstable_by_key(|entry| (entry.0, entry.1));
+        living.dedup_by_key(|entry| (entry.0, entry.1));
+        Ok(living.into_iter().map(|(_, state, provider)| (provider, state)).collect())
     }
 }
 
 struct Differences {
+    /// After a compaction, the copy.
     minuend: Provider,
-    origins: Option<Vec<State>>,
+    /// The minuend that the user gave.
+    original: Provider,
+    ancestry: Ancestry,
     semantics: Semantics,
     states: CompoundStates<Survivors>,
     subtrahends: RefCell<Subtrahends>,
 }
 
 impl Differences {
+    fn for_each_survivor(
+        &self,
+        state: State,
+        mut visit: impl FnMut(&Subtrahend, State) -> Result<()>,
+    ) -> Result<()> {
+        let (subtrahends, mut list) = (self.subtrahends.borrow(), self.states.key(state).1);
+        while list != Survivors::NONE {
+            let (subtrahend, mut states, rest) = subtrahends.split_first(list);
+            states.try_for_each(|state| visit(subtrahend, state))?;
+            list = rest;
+        }
+        Ok(())
+    }
+
     /// The same query for the minuend. Traps hold only for the words of the semantics, so others are cut.
     #[inline]
     fn in_minuend(&self, state: State, via: Via) -> Option<(State, Via)> {
@@ -164,8 +240,7 @@ impl Operator for Differences {
     }
 
     fn origin(&self, state: State) -> Result<Parentage> {
-        let in_minuend = self.states.key(state).0;
-        let left = self.origins.as_ref().map_or(in_minuend, |origins| origins[in_minuend.index()]);
+        let left = self.ancestry.in_minuend(self.states.key(state).0);
         Ok(Parentage { left: Some(left), ..Parentage::default() })
     }
 
@@ -198,5 +273,13 @@ impl Operator for Differences {
 
     fn may_return(&self, state: State, work: Work) -> Result<bool> {
         self.minuend.may_return(self.states.key(state).0, work.call)
+    }
+
+    fn followed(&self, state: State) -> Option<State> {
+        Some(self.states.key(state).0)
+    }
+
+    fn minuend(&self) -> Option<&Provider> {
+        Some(&self.original)
     }
 }

@@ -23,7 +23,10 @@ impl Survivors {
 
 pub(super) struct Subtrahend {
     pub(super) provider: Provider,
+    /// How many were added before it, those that a compaction has released included.
+    pub(super) number: u32,
     pub(super) is_deterministic: bool,
+    pub(super) has_final_traps: bool,
     pub(super) certificate: Option<TrapCertificate>,
 }
 
@@ -89,6 +92,26 @@ impl Subtrahends {
     #[inline]
     pub(super) fn accept(&self, list: Survivors) -> bool {
         list != Survivors::NONE && self.cells[list.0]
+    }
+
+    /// How many steps are cached.
+    pub(super) fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// The first subtrahend of a list that is not empty, the states that it can be in, and the rest of the list.
+    pub(super) fn split_first(
+        &self,
+        list: Survivors,
+    ) -> (&Subtrahend, impl Iterator<Item = State>, Survivors) {
+        let Cell { subtrahend, state, rest } = self.cells.key(list.0);
+        let subtrahend = &self.all[subtrahend as usize];
+        let (only, relation) = if subtrahend.is_deterministic {
+            (Some(State(state)), &[][..])
+        } else {
+            (None, self.relations.get(state))
+        };
+        (subtrahend, only.into_iter().chain(relation.iter().map(|pair| pair.up)), rest)
     }
 
     /// The list after a letter. A matched return also reads the list `at_call`.
@@ -176,7 +199,12 @@ impl Subtrahends {
         if self.pairs.iter().any(|pair| subtrahend.is_trapped_in(pair.up)) {
             return Ok(Survivors::TRAPPED);
         }
-        let accepts = self.accept(rest) || relation::is_accepting(&subtrahend.provider, &self.pairs)?;
+        let is_decided = self.accept(rest) && !subtrahend.has_final_traps;
+        let first_accepts = !is_decided && relation::is_accepting(&subtrahend.provider, &self.pairs)?;
+        if first_accepts && subtrahend.has_final_traps {
+            return Ok(Survivors::TRAPPED);
+        }
+        let accepts = first_accepts || self.accept(rest);
         let mut state = self.pairs[0].up.0;
         if !subtrahend.is_deterministic {
             let known = self.relations.len();

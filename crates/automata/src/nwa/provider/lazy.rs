@@ -11,7 +11,7 @@ use nestrel_base::{Call, Error, ErrorKind, Result};
 use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 
 use super::operator::{Operator, Relation, RowBuffer, Work};
-use super::{Origin, Provider};
+use super::{CacheSize, Origin, Provider};
 use crate::nwa::row::Moves;
 use crate::nwa::{Kind, Letter, Row, StackTop, State, Via};
 
@@ -82,6 +82,26 @@ impl Lazy {
         let _working = locked.empty_buffer()?;
         let operator: &dyn Any = &locked.operator;
         work(operator.downcast_ref().expect("the operator has the type that it was made with"))
+    }
+
+    /// Reads what the operator knows already, which it can tell even while it works.
+    #[inline]
+    pub(super) fn inspect<T>(&self, read: impl FnOnce(&dyn Operator) -> T) -> Result<T> {
+        Ok(read(&self.lock()?.operator))
+    }
+
+    pub(super) fn cache_size(&self, call: &Call) -> Result<CacheSize> {
+        let locked = self.lock()?;
+        let cache = locked.cache.borrow();
+        let mut is_asked = WorkVec::new(call.scratch()?);
+        is_asked.extend(cache.expanded.iter().map(Option::is_some))?;
+        let exits = (0..cache.return_rows.len() as u32).map(|id| cache.return_rows.key(id).0);
+        for state in exits.chain((0..cache.successors.len() as u32).map(|id| cache.successors.key(id).0)) {
+            call.tick(1)?;
+            *is_asked.slot(state.index(), false)? = true;
+        }
+        let states = is_asked.iter().filter(|&&is_asked| is_asked).count();
+        Ok(CacheSize { states, transitions: locked.transitions.get() })
     }
 
     pub(super) fn has_state(&self, state: State) -> Result<bool> {

@@ -1,10 +1,12 @@
 //! The one interface to explicit, lazy and user-defined automata.
 
 mod lazy;
+mod naming;
 mod operator;
 mod queries;
 mod user;
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,7 +14,7 @@ use lazy::Lazy;
 use nestrel_base::workspace::{Purpose, ShelfWriter};
 use nestrel_base::{Call, Context, Error, ErrorKind, Result};
 pub(super) use operator::{Operator, Parentage, Relation, RowBuffer, Work};
-pub use queries::Origin;
+pub use queries::{CacheSize, Origin};
 pub use user::{Output, UserAutomaton};
 
 use super::row::Moves;
@@ -32,6 +34,10 @@ pub struct Provider {
     properties: Properties,
     /// Replaces the source's initial states, so that several providers can share one cache.
     start: Option<Arc<Vec<State>>>,
+    /// The user's promise that each final state accepts every continuation. No operator inherits it.
+    has_final_traps: bool,
+    /// Whether copies name their states. Every operator inherits it.
+    keeps_names: bool,
 }
 
 #[derive(Clone)]
@@ -81,6 +87,8 @@ impl Provider {
             alphabet,
             properties: Properties::new(RowCost::Stored, false),
             start: None,
+            has_final_traps: false,
+            keeps_names: false,
         }
     }
 
@@ -100,6 +108,8 @@ impl Provider {
             alphabet: alphabet.clone(),
             properties: Properties { depth, ..properties },
             start: None,
+            has_final_traps: false,
+            keeps_names: operands.iter().any(|operand| operand.keeps_names),
         })
     }
 
@@ -124,12 +134,34 @@ impl Provider {
             depth: self.properties.depth.max(Self::depth_above(&[operand])?),
             ..self.properties
         };
-        Ok(Self { properties, start: Some(Arc::new(self.with_operator(extend)?)), ..self.clone() })
+        let (start, keeps_names) =
+            (Some(Arc::new(self.with_operator(extend)?)), self.keeps_names || operand.keeps_names);
+        Ok(Self { properties, start, keeps_names, ..self.clone() })
     }
 
     /// Lends out the operator of a provider that was made around an `O`.
     pub(super) fn with_operator<O: Operator, T>(&self, work: impl FnOnce(&O) -> Result<T>) -> Result<T> {
         self.as_lazy().expect("the provider has an operator").with_operator(work)
+    }
+
+    /// Whether this provider was made around an `O`.
+    pub(super) fn has_operator<O: Operator>(&self) -> Result<bool> {
+        self.as_lazy().map_or(Ok(false), |lazy| lazy.inspect(|operator| (operator as &dyn Any).is::<O>()))
+    }
+
+    /// The minuend, if this is a difference of finite words.
+    pub(super) fn minuend(&self) -> Result<Option<Provider>> {
+        self.as_lazy().map_or(Ok(None), |lazy| lazy.inspect(|operator| operator.minuend().cloned()))
+    }
+
+    /// An explicit automaton whose transitions those of this provider follow, and the state there that `state` follows.
+    pub(super) fn skeleton(&self, mut state: State) -> Result<Option<(&Automaton, State)>> {
+        let mut provider = self;
+        while let Some(lazy) = provider.as_lazy() {
+            let Some(followed) = lazy.inspect(|operator| operator.followed(state))? else { return Ok(None) };
+            (provider, state) = (&lazy.operands[0], followed);
+        }
+        Ok(provider.as_explicit().map(|automaton| (automaton, state)))
     }
 
     /// The alphabet that the letters belong to. An operator has that of its first operand.
@@ -142,6 +174,19 @@ impl Provider {
     /// [`ErrorKind::NotDeterministic`].
     pub fn assume_deterministic(&self) -> Self {
         Self { properties: Properties { deterministic: true, ..self.properties }, ..self.clone() }
+    }
+
+    /// The same provider, with the promise that its final states are traps: each accepts every continuation.
+    ///
+    /// As a subtrahend of a difference or an inclusion, it is then asked nothing about a final state, and the word is
+    /// followed no further. Nothing checks the promise. If it is false, the words that have an accepted prefix are
+    /// subtracted all the same.
+    pub fn assume_final_traps(&self) -> Self {
+        Self { has_final_traps: true, ..self.clone() }
+    }
+
+    pub(super) fn has_final_traps(&self) -> bool {
+        self.has_final_traps
     }
 
     /// Runs a public operation, during which no other thread can use this provider or one under it.

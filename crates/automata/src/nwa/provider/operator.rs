@@ -5,7 +5,7 @@ use std::any::Any;
 use nestrel_base::workspace::{ShelfWriter, Span, WorkVec, Workspace};
 use nestrel_base::{Call, Result};
 
-use crate::nwa::{Letter, State, Via};
+use crate::nwa::{Letter, Provider, State, Via};
 
 /// A construction that works out transitions on demand. [`Lazy`](super::Lazy) caches what it answers.
 ///
@@ -35,6 +35,16 @@ pub(crate) trait Operator: Any + Send {
     ) -> Result<()>;
 
     fn may_return(&self, state: State, work: Work) -> Result<bool>;
+
+    /// The first operand's state, if each transition of this operator follows one of that operand.
+    fn followed(&self, _: State) -> Option<State> {
+        None
+    }
+
+    /// The minuend, if this is a difference of finite words. The `left` origins are its states.
+    fn minuend(&self) -> Option<&Provider> {
+        None
+    }
 }
 
 /// The call in progress, and the shelf of the provider that works for it.

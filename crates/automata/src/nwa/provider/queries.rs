@@ -29,7 +29,22 @@ pub struct Origin<'a> {
     pub relation: &'a [Pair],
 }
 
+/// How much of a lazy provider has been worked out. Its operands have caches of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheSize {
+    /// The states about whose transitions it has been asked.
+    pub states: usize,
+    /// The transitions in its answers. One that was asked for by its letter and again with its row counts twice.
+    pub transitions: usize,
+}
+
 impl Provider {
+    /// The states and transitions that this provider has cached. An explicit automaton caches none.
+    pub fn cache_size(&self, context: &Context) -> Result<CacheSize> {
+        context.call(|call| self.as_lazy().map_or(Ok(CacheSize::default()), |lazy| lazy.cache_size(call)))
+    }
+
     /// The initial states.
     pub fn initial_states(&self, context: &Context) -> Result<&[State]> {
         context.call(|call| self.initial(call))

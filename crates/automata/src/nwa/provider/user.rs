@@ -42,7 +42,7 @@ pub trait UserAutomaton: Send {
         out: &mut Output<'_, Letter>,
     ) -> Result<()> {
         let _ = state;
-        alphabet.letters().filter(|entry| entry.2 == kind).try_for_each(|(letter, ..)| out.push(letter))
+        alphabet.letters_of(kind).try_for_each(|letter| out.push(letter))
     }
 }
 

@@ -9,8 +9,12 @@
 //! Letters that ignore the stack refine by signatures, recomputed only for predecessors of states that moved.
 //! Returns leave a choice, since a conflict is cured by splitting either X or H. We split X only when one
 //! caller forces it, as that copies a procedure.
+//!
+//! A few callers whose returns have changed may still suit the rest of their block, and only a look at all its members
+//! shows that. A chain of calls would need such a look for each link. So the looks have an allowance, and once that is
+//! spent a few callers leave a large block unasked.
 
-use nestrel_base::workspace::{SliceTable, Table, WorkVec};
+use nestrel_base::workspace::{List, Lists, SliceTable, Table, WorkVec};
 use nestrel_base::{Call, Context, Phase, Result};
 
 use super::colouring::Colouring;
@@ -24,7 +28,7 @@ impl Automaton {
     /// Merges states that behave alike wherever they can be reached, and drops those that cannot.
     /// It keeps the finite and the Büchi language, and gives a DFA without dead states its minimal size.
     pub fn bisimulation_quotient(&self, semantics: Semantics, context: &Context) -> Result<Reduction> {
-        context.call(|call| self.merge_bisimilar(semantics, call))
+        self.within_classes(None, context, &|automaton, call| automaton.merge_bisimilar(semantics, call))
     }
 
     pub(super) fn merge_bisimilar(&self, semantics: Semantics, call: &Call) -> Result<Reduction> {
@@ -63,7 +67,14 @@ struct Refiner<'a> {
     signature: WorkVec<u64>,
     colouring: Colouring,
     entries: WorkVec<(u32, u32)>,
+    /// How many more members of large blocks may be looked at for the sake of a few suspects.
+    allowance: usize,
 }
+
+/// The suspects of a block are few if it has this many members for each.
+const MEMBERS_PER_SUSPECT: usize = 32;
+/// The allowance, in looks at each state.
+const LOOKS_PER_STATE: usize = 8;
 
 /// `BOTTOM` is 0, and state `q` is `q + 1`.
 fn slot(top: StackTop) -> usize {
@@ -107,6 +118,7 @@ impl<'a> Refiner<'a> {
             signature: WorkVec::new(scratch),
             colouring: Colouring::new(scratch),
             entries: WorkVec::new(scratch),
+            allowance: LOOKS_PER_STATE * count,
         })
     }
 
@@ -208,7 +220,8 @@ impl<'a> Refiner<'a> {
             }
         }
         for index in 0..torn.len() as u32 {
-            self.split_by_maps(torn.key(index), |refiner, exit| {
+            let block = torn.key(index);
+            self.split_by_maps(block, self.blocks.members(block).len(), |refiner, exit| {
                 for index in 0..refiner.tops_of_exit.of(exit.index()).len() {
                     let top = refiner.tops_of_exit.of(exit.index())[index];
                     let behaviour = refiner.behaviour(exit, top)?;
@@ -222,14 +235,29 @@ impl<'a> Refiner<'a> {
 
     /// Splits the blocks of callers to which one block of exits returns differently.
     fn split_callers(&mut self) -> Result<()> {
-        let mut suspect_blocks = Table::<BlockId>::new(self.call.scratch()?);
+        let scratch = self.call.scratch()?;
+        let (mut suspects_in, mut lists) =
+            (Table::<BlockId, (List, usize)>::new(scratch), Lists::new(scratch));
         for caller in (0..self.suspects.len() as u32).filter_map(|suspect| self.suspects.key(suspect).state())
         {
             self.call.tick(1)?;
-            suspect_blocks.intern(self.blocks.block_of(caller.0), ())?;
+            let (id, _) = suspects_in.intern(self.blocks.block_of(caller.0), (List::EMPTY, 0))?;
+            lists.push(&mut suspects_in[id].0, caller)?;
+            suspects_in[id].1 += 1;
         }
-        for index in 0..suspect_blocks.len() as u32 {
-            self.split_by_maps(suspect_blocks.key(index), |refiner, caller| {
+        for index in 0..suspects_in.len() as u32 {
+            let (block, (suspects, suspect_count)) = (suspects_in.key(index), suspects_in[index]);
+            let mut count = self.blocks.members(block).len();
+            if count > MEMBERS_PER_SUSPECT * suspect_count {
+                if let Some(rest) = self.allowance.checked_sub(count) {
+                    self.allowance = rest;
+                } else {
+                    // The others agreed when they were last looked at, and nothing has changed for them.
+                    self.blocks.move_to_front(block, lists.iter(suspects).map(|caller| caller.0))?;
+                    count = suspect_count;
+                }
+            }
+            self.split_by_maps(block, count, |refiner, caller| {
                 for index in 0..refiner.exits_under_top.of(slot(caller.into())).len() {
                     let exit = refiner.exits_under_top.of(slot(caller.into()))[index];
                     let behaviour = refiner.behaviour(exit, caller.into())?;
@@ -241,10 +269,12 @@ impl<'a> Refiner<'a> {
         Ok(())
     }
 
-    /// Splits a block so that the partial maps which `describe` leaves in `entries` agree within each part.
+    /// Splits the first `count` members off a block, so that the partial maps which `describe` leaves in `entries` agree
+    /// within each part.
     fn split_by_maps(
         &mut self,
         block: BlockId,
+        count: usize,
         describe: impl Fn(&mut Self, State) -> Result<()>,
     ) -> Result<()> {
         if self.blocks.members(block).len() == 1 {
@@ -252,7 +282,7 @@ impl<'a> Refiner<'a> {
         }
         self.colouring.clear();
         self.signatures.clear();
-        for index in 0..self.blocks.members(block).len() {
+        for index in 0..count {
             self.call.tick(1)?;
             self.entries.clear();
             describe(self, State(self.blocks.members(block)[index]))?;

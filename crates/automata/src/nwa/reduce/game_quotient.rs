@@ -22,8 +22,8 @@ impl Automaton {
         semantics: Semantics,
         context: &Context,
     ) -> Result<Reduction> {
-        context.call(|call| {
-            let (mut result, mut merged) = (self.merge_bisimilar(semantics, call)?, None);
+        self.within_classes(None, context, &|automaton, call| {
+            let (mut result, mut merged) = (automaton.merge_bisimilar(semantics, call)?, None);
             result.automaton.merge_by_games(
                 Rules::new(simulation, acceptance, semantics),
                 &mut merged,

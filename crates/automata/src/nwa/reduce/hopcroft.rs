@@ -17,24 +17,24 @@ impl Automaton {
     ///
     /// It fails on an automaton with calls, returns or a choice.
     pub fn minimize_dfa(&self, context: &Context) -> Result<Reduction> {
-        context.call(|call| {
-            if self.rows(Kind::Call).len() + self.rows(Kind::Return).len() > 0 {
-                let message = "DFA minimisation takes no calls or returns; use the bisimulation quotient";
-                return Err(Error::new(ErrorKind::InvalidArgument, message));
-            }
-            if self.has_choice(call)? {
-                return Err(Error::new(
-                    ErrorKind::NotDeterministic,
-                    "DFA minimisation needs a deterministic automaton",
-                ));
-            }
-            let live = Mask::live(&self.provider(), Acceptance::Finite, Semantics::Closed, call)?;
-            let blocks = call.hot(Phase::Hopcroft, |_| refine(self, &live.keeps, call))?;
+        if self.rows(Kind::Call).len() + self.rows(Kind::Return).len() > 0 {
+            let message = "DFA minimisation takes no calls or returns; use the bisimulation quotient";
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        if context.call(|call| self.has_choice(call))? {
+            return Err(Error::new(
+                ErrorKind::NotDeterministic,
+                "DFA minimisation needs a deterministic automaton",
+            ));
+        }
+        self.within_classes(Some((Acceptance::Finite, Semantics::Closed)), context, &|dfa, call| {
+            let live = Mask::live(&dfa.provider(), Acceptance::Finite, Semantics::Closed, call)?;
+            let blocks = call.hot(Phase::Hopcroft, |_| refine(dfa, &live.keeps, call))?;
             let representatives =
                 (0..blocks.block_count() as BlockId).map(|block| State(blocks.members(block)[0]));
             let transitions =
-                |kind| representatives.clone().flat_map(move |state| self.rows(kind).leaving(state));
-            quotient(self, |state| blocks.block_if_inside(state.0), transitions, call)
+                |kind| representatives.clone().flat_map(move |state| dfa.rows(kind).leaving(state));
+            quotient(dfa, |state| blocks.block_if_inside(state.0), transitions, call)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Making automata smaller without changing their language.
 
 mod bisimulation;
+mod classes;
 mod colouring;
 mod game_quotient;
 mod hopcroft;

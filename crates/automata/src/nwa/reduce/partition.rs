@@ -108,6 +108,18 @@ impl Partition {
         Ok(())
     }
 
+    /// Makes some members the first of their block, which must then be split. No block may have marks.
+    pub(super) fn move_to_front(
+        &mut self,
+        block: BlockId,
+        mut members: impl Iterator<Item = u32>,
+    ) -> Result<()> {
+        members.try_for_each(|member| self.mark(member))?;
+        debug_assert_eq!(self.touched[..], [block]);
+        self.touched.clear();
+        Ok(())
+    }
+
     /// Moves the blocks with marks to `out`. Each must then be split.
     pub(super) fn take_touched(&mut self, out: &mut WorkVec<BlockId>) {
         out.clear();

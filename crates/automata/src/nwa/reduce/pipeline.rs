@@ -33,9 +33,9 @@ impl Automaton {
         budget: u64,
         context: &Context,
     ) -> Result<Reduction> {
-        context.call(|call| {
+        self.within_classes(Some((acceptance, semantics)), context, &|automaton, call| {
             let rules = Rules::new(Simulation::Delayed, acceptance, semantics);
-            let mut passes = Passes::start(self, rules, call)?;
+            let mut passes = Passes::start(automaton, rules, call)?;
             let mut merged = None;
             passes.within_budget(budget, |passes| {
                 passes.merge_similar()?;

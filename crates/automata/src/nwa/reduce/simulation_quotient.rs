@@ -18,9 +18,12 @@ impl Automaton {
         semantics: Semantics,
         context: &Context,
     ) -> Result<Reduction> {
-        context.call(|call| {
-            let mut result =
-                Reduction::masked(self, &Mask::reachable(&self.provider(), semantics, call)?, call)?;
+        self.within_classes(None, context, &|automaton, call| {
+            let mut result = Reduction::masked(
+                automaton,
+                &Mask::reachable(&automaton.provider(), semantics, call)?,
+                call,
+            )?;
             let rules = Rules::new(simulation, acceptance, semantics);
             result.continue_with(result.automaton.merge_similar(rules, call)?);
             Ok(result)

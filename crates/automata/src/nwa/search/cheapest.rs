@@ -10,6 +10,7 @@ use nestrel_base::{Call, Result};
 use super::derivation::{Derivations, Frame, How, Node, NodeId, Summary, SummaryId};
 use super::emptiness::Verdict;
 use super::guide::{Guide, Penalties, Prices};
+use super::partners::{Newcomer, Partners};
 use super::spine::{Shortcut, Spine, Vertices};
 use crate::nwa::{Acceptance, Kind, Letter, Provider, Row, Semantics, StackTop, State, Transition, Via};
 
@@ -73,6 +74,7 @@ pub(super) struct Search<'a, 'g> {
     summaries: Table<(State, State, bool), (u64, SummaryId)>,
     id_lists: Lists<u32>,
     call_lists: Lists<CallSite>,
+    partners: Partners<'a>,
     /// Priority, then the estimate, so that ties go to the item that seems closer to its goal.
     queue: MinHeap<(u64, u64, ItemId)>,
 }
@@ -99,6 +101,7 @@ impl<'a, 'g> Search<'a, 'g> {
             summaries: Table::new(scratch),
             id_lists: Lists::new(scratch),
             call_lists: Lists::new(scratch),
+            partners: Partners::new(provider, call)?,
             queue: MinHeap::new(scratch),
         };
         search.add_frame(State::NONE, 0)?;
@@ -151,7 +154,9 @@ impl<'a, 'g> Search<'a, 'g> {
             if is_first_time {
                 self.id_lists.push(&mut info.exits, id)?;
             }
-            let mut sites = info.calls;
+            let all = (frame.index() as u32, info.calls);
+            let mut sites =
+                self.partners.of(Newcomer::Exit(state), all, &mut self.call_lists, &|site| site.caller)?;
             while let Some(site) = self.call_lists.next(&mut sites) {
                 self.join(site, id)?;
             }
@@ -191,7 +196,9 @@ impl<'a, 'g> Search<'a, 'g> {
             if is_new_caller {
                 let site = CallSite { caller, letter, cost };
                 self.call_lists.push(&mut self.frames[callee].calls, site)?;
-                let mut exits = self.frames[callee].exits;
+                let (all, state_of) = ((callee, self.frames[callee].exits), |exit| self.items.key(exit).1);
+                let mut exits =
+                    self.partners.of(Newcomer::Caller(caller), all, &mut self.id_lists, &state_of)?;
                 while let Some(exit) = self.id_lists.next(&mut exits) {
                     self.join(site, exit)?;
                 }

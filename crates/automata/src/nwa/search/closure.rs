@@ -3,7 +3,7 @@
 use nestrel_base::{Context, Phase, Result};
 
 use crate::nwa::graph::Adjacency;
-use crate::nwa::{Automaton, Builder, Kind};
+use crate::nwa::{Automaton, Builder};
 
 impl Automaton {
     /// The same automaton, in which every state is final unless it lies on a cycle of non-final states.
@@ -14,10 +14,8 @@ impl Automaton {
         let mut builder = Builder::from_automaton(self)?;
         context.call(|call| {
             call.hot(Phase::Components, |_| {
-                let all = [Kind::Internal, Kind::Call, Kind::Return]
-                    .into_iter()
-                    .flat_map(|kind| self.transitions(kind));
-                let edges = all
+                let edges = self
+                    .all_transitions()
                     .filter(|edge| !self.is_final(edge.source))
                     .map(|edge| (edge.source.index(), edge.target.0));
                 let graph = Adjacency::group(self.state_count(), edges, call)?;
@@ -30,6 +28,6 @@ impl Automaton {
                 })
             })
         })?;
-        builder.build(context)
+        context.call(|call| builder.build(context)?.with_classes_of(self, self.states(), call))
     }
 }

@@ -38,6 +38,11 @@ impl Verdict {
         self.accepting.is_none()
     }
 
+    /// How many nodes the search has reached.
+    pub(in crate::nwa) fn node_count(&self) -> usize {
+        self.derivations.nodes.len()
+    }
+
     pub(in crate::nwa) fn run(&self, provider: &Provider, call: &Call) -> Result<Option<Run>> {
         let expand = |end| self.derivations.expand([end], provider.alphabet(), call).map(|[run]| run);
         self.accepting.map(expand).transpose()

@@ -1,9 +1,9 @@
 //! What a user tells a search for cheapest runs, and the prices that come of it.
 
 use nestrel_base::workspace::{WorkVec, Workspace};
-use nestrel_base::{Call, Result};
+use nestrel_base::{Call, Context, Result};
 
-use crate::nwa::{Kind, State, Transition};
+use crate::nwa::{Kind, Run, StackTop, State, Transition};
 
 /// The user's knowledge for an A* search. Its states are those of the provider being searched.
 #[allow(unused_variables)]
@@ -37,6 +37,39 @@ pub struct Penalties {
     pub call: u64,
 }
 
+impl Run {
+    /// What this run costs under a guide and the penalties, as a guided search counts it. The sum stops at `u64::MAX`.
+    pub fn cost(&self, guide: &mut dyn Guide, penalties: Penalties, context: &Context) -> Result<u64> {
+        context.call(|call| {
+            let (states, mut sum) = (self.states(), 0u64);
+            for (position, &letter) in self.letters().iter().enumerate() {
+                let (kind, source, target) =
+                    (self.alphabet().kind(letter)?, states[position], states[position + 1]);
+                let opening =
+                    usize::try_from(self.matching()[position]).ok().filter(|_| kind == Kind::Return);
+                let top =
+                    opening.and_then(|at| states.get(at)).map_or(StackTop::BOTTOM, |&caller| caller.into());
+                let entering = penalties.for_entering(target, guide)?;
+                let taking = penalties.for_taking(Transition { source, top, letter, target }, kind, guide)?;
+                sum = sum.saturating_add(entering).saturating_add(taking);
+                call.check()?;
+            }
+            Ok(sum)
+        })
+    }
+}
+
+impl Penalties {
+    fn for_entering(self, state: State, guide: &mut dyn Guide) -> Result<u64> {
+        Ok(if self.loop_head > 0 && guide.is_loop_head(state)? { self.loop_head } else { 0 })
+    }
+
+    /// The guide's cost of a transition, with the penalty if it is a call.
+    fn for_taking(self, transition: Transition, kind: Kind, guide: &mut dyn Guide) -> Result<u64> {
+        Ok(guide.cost(transition)?.saturating_add(if kind == Kind::Call { self.call } else { 0 }))
+    }
+}
+
 pub(super) struct Prices<'a, 'g> {
     guide: Option<(&'g mut dyn Guide, Penalties)>,
     /// For each state: its estimate, and the penalty for entering it.
@@ -65,8 +98,7 @@ impl<'a, 'g> Prices<'a, 'g> {
         if let Some(prices) = *known {
             return Ok(prices);
         }
-        let penalty =
-            if penalties.loop_head > 0 && guide.is_loop_head(state)? { penalties.loop_head } else { 0 };
+        let penalty = penalties.for_entering(state, *guide)?;
         let estimate = if self.has_estimates { guide.estimate(state)? } else { 0 };
         let prices = *known.insert((estimate, penalty));
         self.call.check()?;
@@ -82,9 +114,8 @@ impl<'a, 'g> Prices<'a, 'g> {
     fn ask(&mut self, transition: Transition, kind: Kind) -> Result<u64> {
         let (_, entering) = self.of_state(transition.target)?;
         let Some((guide, penalties)) = &mut self.guide else { return Ok(1) };
-        let calling = if kind == Kind::Call { penalties.call } else { 0 };
-        let cost = guide.cost(transition)?;
+        let cost = penalties.for_taking(transition, kind, *guide)?;
         self.call.check()?;
-        Ok(cost.saturating_add(entering).saturating_add(calling))
+        Ok(cost.saturating_add(entering))
     }
 }

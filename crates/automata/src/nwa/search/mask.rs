@@ -3,7 +3,7 @@
 use nestrel_base::workspace::WorkVec;
 use nestrel_base::{Call, Result, owned, sort_by_key};
 
-use crate::nwa::automaton::{Names, Parts, Rows};
+use crate::nwa::automaton::{Parts, Rows};
 use crate::nwa::{Automaton, Kind, Provider, State, Transition};
 
 /// An explicit copy of a part of a provider.
@@ -115,8 +115,11 @@ fn copy_out(
     let mut kept_initial = owned::with_capacity(initial.len())?;
     kept_initial.extend(initial.iter().filter_map(|&state| rename(state)));
     sort_by_key(&mut kept_initial, |&state| state, call)?;
-    let names =
-        provider.as_explicit().map_or(Ok(Names::default()), |whole| whole.names().select(&origins, call))?;
+    let names = provider.names_of(&origins, call)?;
     let parts = Parts { alphabet: provider.alphabet().clone(), initial: kept_initial, is_final, rows, names };
-    Ok(Materialized { automaton: Automaton::from_parts(parts, call)?, origins })
+    let mut automaton = Automaton::from_parts(parts, call)?;
+    if let Some(whole) = provider.as_explicit() {
+        automaton = automaton.with_classes_of(whole, origins.iter().copied(), call)?;
+    }
+    Ok(Materialized { automaton, origins })
 }

@@ -9,6 +9,7 @@ use nestrel_base::{Call, Result};
 
 use super::derivation::{Derivations, Frame, How, Node, NodeId, Summary, SummaryId};
 use super::guide::Prices;
+use super::partners::{Newcomer, Partners};
 use super::spine::{Shortcut, Spine, Vertices};
 use crate::nwa::{Letter, Provider, Row, Semantics, StackTop, State, Via};
 
@@ -30,7 +31,8 @@ pub(in crate::nwa) trait Policy {
         false
     }
 
-    /// Reports that `exit`, a state that may return, is reachable under `top`. The same pair may come again.
+    /// Reports that `exit`, a state that may return, is reachable under `top`. The same pair may come again, and one
+    /// without a return may not come at all.
     fn met(&mut self, exit: State, top: StackTop) -> Result<()> {
         Ok(())
     }
@@ -74,6 +76,7 @@ pub(super) struct Saturation<'a, P> {
     call_infos: WorkVec<CallInfo>,
     id_lists: Lists<u32>,
     caller_lists: Lists<(State, Letter)>,
+    partners: Partners<'a>,
     /// Caller, target, and whether a final state lies between. The ids are those of the derivations.
     summaries: Table<(State, State, bool)>,
 }
@@ -121,6 +124,7 @@ impl<'a, P: Policy> Saturation<'a, P> {
             call_infos: WorkVec::filled(1, NO_CALLS, scratch)?,
             id_lists: Lists::new(scratch),
             caller_lists: Lists::new(scratch),
+            partners: Partners::new(provider, call)?,
             summaries: Table::new(scratch),
         };
         for &state in provider.initial(call)? {
@@ -161,7 +165,7 @@ impl<'a, P: Policy> Saturation<'a, P> {
         for (letter, entry) in calls.iter() {
             self.call.tick(1)?;
             let callee = self.call_info_of(entry)?;
-            let CallInfo { callers, mut exits, .. } = self.call_infos[callee];
+            let CallInfo { callers, exits, .. } = self.call_infos[callee];
             match self.caller_lists.next(&mut { callers }) {
                 None => self.reach(Frame::new(callee), entry, How::Entry(id, letter))?,
                 // The same call under another letter adds nothing.
@@ -169,6 +173,13 @@ impl<'a, P: Policy> Saturation<'a, P> {
                 Some(_) => {}
             }
             self.caller_lists.push(&mut self.call_infos[callee].callers, (caller, letter))?;
+            let state_of = |exit| self.derivations.node(exit).state;
+            let mut exits = self.partners.of(
+                Newcomer::Caller(caller),
+                (callee as u32, exits),
+                &mut self.id_lists,
+                &state_of,
+            )?;
             while let Some(exit) = self.id_lists.next(&mut exits) {
                 self.join(caller, letter, exit)?;
             }
@@ -179,7 +190,9 @@ impl<'a, P: Policy> Saturation<'a, P> {
     fn expand_returns(&mut self, id: NodeId, frame: Frame, source: State) -> Result<()> {
         if frame != Frame::BOTTOM {
             self.id_lists.push(&mut self.call_infos[frame.index()].exits, id)?;
-            let mut callers = self.call_infos[frame.index()].callers;
+            let all = (frame.index() as u32, self.call_infos[frame.index()].callers);
+            let mut callers =
+                self.partners.of(Newcomer::Exit(source), all, &mut self.caller_lists, &|it| it.0)?;
             while let Some((caller, letter)) = self.caller_lists.next(&mut callers) {
                 self.join(caller, letter, id)?;
             }

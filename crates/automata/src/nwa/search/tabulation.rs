@@ -7,6 +7,7 @@ use nestrel_base::workspace::{List, Lists, Table, WorkVec};
 use nestrel_base::{Call, Phase, Result};
 
 use super::frame_sets::{CellId, Delta, FrameSets, Frames};
+use super::partners::{Newcomer, Partners};
 use crate::nwa::{Provider, Row, Semantics, StackTop, State, Transition, Via};
 
 /// Numbers a summary: a caller, with a state that one of its calls returns to.
@@ -18,6 +19,11 @@ pub(super) trait Recorder {
     /// Reports a state, with its internal transitions, when it is first reached.
     fn reached(&mut self, state: State, internal: Row) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether [`met`](Self::met) must hear even of the pairs that have no return.
+    fn needs_all_meetings(&self) -> bool {
+        false
     }
 
     /// Reports that `exit`, a state that may return, is reachable under `top`. The same pair may come again.
@@ -58,6 +64,7 @@ pub(super) struct Tabulation<'a, R> {
     frames: WorkVec<Frame>,
     states: Lists<State>,
     cells: Lists<CellId>,
+    partners: Partners<'a>,
     summaries: Table<(State, State)>,
 }
 
@@ -80,6 +87,7 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
                 frames: WorkVec::filled(1, UNOPENED, scratch)?,
                 states: Lists::new(scratch),
                 cells: Lists::new(scratch),
+                partners: Partners::new(provider, call)?,
                 summaries: Table::new(scratch),
             };
             tabulation.reach_all(provider.initial(call)?, Frames::BOTTOM)?;
@@ -146,7 +154,8 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
         }
         let Frame { callers, exits } = &mut self.frames[frame as usize];
         self.states.push(callers, caller)?;
-        let mut exits = *exits;
+        let exits = *exits;
+        let mut exits = self.partners_of(Newcomer::Caller(caller), frame, exits)?;
         while let Some(exit) = self.states.next(&mut exits) {
             self.join(frame, caller, exit)?;
         }
@@ -157,7 +166,8 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
         if frame != 0 {
             let Frame { callers, exits } = &mut self.frames[frame as usize];
             self.states.push(exits, exit)?;
-            let mut callers = *callers;
+            let callers = *callers;
+            let mut callers = self.partners_of(Newcomer::Exit(exit), frame, callers)?;
             while let Some(caller) = self.states.next(&mut callers) {
                 self.join(frame, caller, exit)?;
             }
@@ -170,6 +180,14 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn partners_of(&mut self, newcomer: Newcomer, frame: u32, all: List) -> Result<List> {
+        match self.recorder.needs_all_meetings() {
+            true => Ok(all),
+            false => self.partners.of(newcomer, (frame, all), &mut self.states, &|state| state),
+        }
     }
 
     #[inline]
@@ -197,6 +215,11 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
     #[inline]
     fn call_info(&mut self, state: State) -> Result<&mut CallInfo> {
         self.call_infos.slot(state.index(), CallInfo { cells: List::EMPTY, targets: List::EMPTY, frame: 0 })
+    }
+
+    /// The frames, the bottom one included, are numbered below this.
+    pub(super) fn frame_count(&self) -> u32 {
+        self.frames.len() as u32
     }
 
     pub(super) fn callers_of(&self, frame: u32) -> impl Iterator<Item = State> {

@@ -50,11 +50,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn require(&self, expected: Type, found: Type, at: usize) -> Result<()> {
-        if found == expected {
+        if found == expected || (found, expected) == (Type::EpsilonAutomaton, Type::Automaton) {
             return Ok(());
         }
-        let note = if found == Type::EpsilonAutomaton { ", which can only be printed" } else { "" };
-        Err(self.source.error(at, format!("expected a value of type {expected}, found {found}{note}")))
+        Err(self.source.error(at, format!("expected a value of type {expected}, found {found}")))
     }
 
     fn expression(&mut self, expression: &'a Expression) -> Result<Type> {

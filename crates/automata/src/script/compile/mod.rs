@@ -37,8 +37,8 @@ pub(super) fn compile(
     for (name, Body { automaton, epsilon }) in &mut automata {
         let (declared, value) = match epsilon.take() {
             None => (Type::Automaton, Value::Automaton(automaton.clone())),
-            Some(edges) => {
-                (Type::EpsilonAutomaton, Value::EpsilonAutomaton(Arc::new((automaton.clone(), edges))))
+            Some(written) => {
+                (Type::EpsilonAutomaton, Value::EpsilonAutomaton(automaton.clone(), Arc::new(written)))
             }
         };
         compiler.scopes.declare(name, declared);

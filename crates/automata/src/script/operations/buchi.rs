@@ -11,6 +11,7 @@ use crate::script::value::Value;
 
 pub(super) const OPERATIONS: &[Operation] = &[
     inclusion("buchiIsIncluded"),
+    inclusion("isIncludedBuchi"),
     inclusion("buchiIsIncludedNCSB"),
     inclusion("buchiIsIncludedNCSBSimple"),
     inclusion("buchiIsIncludedNCSBSimple2"),

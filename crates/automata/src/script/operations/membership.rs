@@ -9,13 +9,16 @@ use crate::script::value::{Value, Word};
 
 pub(super) const OPERATIONS: &[Operation] = &[
     operation("accepts", &[Type::Automaton, Type::Word], Type::Boolean, |o| accepts(o).map(Value::Boolean)),
-    operation("buchiAccepts", &[Type::Automaton, Type::Lasso], Type::Boolean, |o| {
-        buchi_accepts(o).map(Value::Boolean)
-    }),
+    lasso_test("buchiAccepts"),
+    lasso_test("buchiAcceptsRecursive"),
     operation("stackGrowth", &[Type::Lasso], Type::Int, |o| {
         super::questions::count(pending(&o.lasso(0)[1], o.context)?.calls)
     }),
 ];
+
+const fn lasso_test(name: &'static str) -> Operation {
+    operation(name, &[Type::Automaton, Type::Lasso], Type::Boolean, |o| buchi_accepts(o).map(Value::Boolean))
+}
 
 fn accepts(operands: &Operands) -> Result<bool> {
     let (provider, context) = (operands.provider(0), operands.context);

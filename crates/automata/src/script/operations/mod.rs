@@ -20,6 +20,9 @@ const WORDS: Semantics = Semantics::PendingCalls;
 
 const ONE: &[Type] = &[Type::Automaton];
 const TWO: &[Type] = &[Type::Automaton, Type::Automaton];
+/// With a switch that tunes Ultimate's algorithm, and leaves the language alone.
+const ONE_AND_SWITCH: &[Type] = &[Type::Automaton, Type::Boolean];
+const TWO_AND_SWITCH: &[Type] = &[Type::Automaton, Type::Automaton, Type::Boolean];
 
 pub(super) struct Operation {
     pub(super) name: &'static str,

@@ -26,8 +26,15 @@ impl Operands<'_> {
     accessor!(string, String, str);
     accessor!(word, Word, Word);
     accessor!(lasso, Lasso, [Word; 2]);
-    accessor!(automaton, Automaton, Automaton);
+    accessor!(boolean, Boolean, bool);
     accessor!(inclusion, Inclusion, Mutex<IncrementalInclusion>);
+
+    pub(super) fn automaton(&self, position: usize) -> &Automaton {
+        match &self.values[position] {
+            Value::Automaton(automaton) | Value::EpsilonAutomaton(automaton, _) => automaton,
+            _ => unreachable!("the type was checked"),
+        }
+    }
 
     pub(super) fn amount(&self, position: usize, what: &str) -> Result<u64> {
         let negative = |_| Error::new(ErrorKind::InvalidArgument, format!("a {what} cannot be negative"));

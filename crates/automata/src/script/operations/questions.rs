@@ -14,8 +14,12 @@ pub(super) const OPERATIONS: &[Operation] = &[
     operation("length", &[Word], Int, |o| count(o.word(0).letters.len())),
     operation("isEmpty", ONE, Boolean, |o| o.provider(0).is_empty(WORDS, o.context).map(Value::Boolean)),
     operation("isEmptyHeuristic", ONE, Boolean, is_empty_by_guided_search),
-    operation("buchiIsEmpty", ONE, Boolean, |o| {
-        o.provider(0).buchi_is_empty(WORDS, o.context).map(Value::Boolean)
+    operation("buchiIsEmpty", ONE, Boolean, buchi_is_empty),
+    operation("buchiIsEmptyXW", ONE, Boolean, buchi_is_empty),
+    operation("isFinite", ONE, Boolean, |o| o.provider(0).is_finite(WORDS, o.context).map(Value::Boolean)),
+    operation("hasUnreachableStates", ONE, Boolean, |o| {
+        let reachable = o.provider(0).materialize(WORDS, o.context)?.automaton;
+        Ok(Value::Boolean(reachable.state_count() < o.automaton(0).state_count()))
     }),
     operation("isDeterministic", ONE, Boolean, |o| {
         o.provider(0).is_deterministic(WORDS, o.context).map(Value::Boolean)
@@ -26,6 +30,10 @@ pub(super) const OPERATIONS: &[Operation] = &[
     operation("isTotal", ONE, Boolean, is_total),
     operation("isIncluded", TWO, Boolean, |o| {
         o.provider(0).is_included_in(&o.provider(1), WORDS, o.context).map(Value::Boolean)
+    }),
+    operation("isIncluded2", &[Automaton, Automaton, Automaton], Boolean, |o| {
+        let either = o.provider(1).union(&o.provider(2), o.context)?;
+        o.provider(0).is_included_in(&either, WORDS, o.context).map(Value::Boolean)
     }),
     operation("isEquivalent", TWO, Boolean, |o| {
         o.provider(0).is_equivalent(&o.provider(1), WORDS, o.context).map(Value::Boolean)
@@ -50,6 +58,10 @@ pub(super) const OPERATIONS: &[Operation] = &[
 pub(super) fn count(count: usize) -> Result<Value> {
     let too_large = |_| Error::new(ErrorKind::InputLimit, format!("{count} does not fit in 32 bits"));
     i32::try_from(count).map(Value::Int).map_err(too_large)
+}
+
+fn buchi_is_empty(operands: &Operands) -> Result<Value> {
+    operands.provider(0).buchi_is_empty(WORDS, operands.context).map(Value::Boolean)
 }
 
 fn accepted_word(strategy: Strategy, operands: &Operands) -> Result<Value> {
