@@ -1,6 +1,6 @@
 //! Readers and writers.
 
-pub use nestrel_automata::format::{ba, dot, hoa, read_automata, unite_alphabets};
+pub use nestrel_automata::format::{ba, dot, hoa, mata, read_automata, unite_alphabets};
 #[cfg(feature = "provers")]
 pub use nestrel_termination::format::{prolog, rewriting};
 

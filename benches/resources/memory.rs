@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use nestrel::{Context, Result};
 
-use crate::workloads::rounds::{ROUNDS, ROUNDS_BETWEEN_COMPACTIONS, WORKLOADS};
+use crate::workloads::rounds::{ROUNDS, WORKLOADS};
 use crate::workloads::{SCALES, linear_operands, linear_operations, roomy_context};
 
 struct Cost {
@@ -54,9 +54,7 @@ pub(crate) fn scaling() {
 }
 
 pub(crate) fn rounds() {
-    println!(
-        "\nPeak MiB of incremental inclusion, and with `compact` every {ROUNDS_BETWEEN_COMPACTIONS} rounds\n"
-    );
+    println!("\nPeak MiB of incremental inclusion, without and with automatic compaction\n");
     println!("{:17} {:>7} {:>17} {:>9} {:>11}", "", "rounds", "remainder states", "plain", "compacting");
     for (name, make) in WORKLOADS {
         let workload = make();

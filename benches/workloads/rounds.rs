@@ -7,7 +7,6 @@ use crate::support::families::{program, program_alphabet, with_prefix};
 use crate::support::model::{Model, letter};
 
 pub const ROUNDS: usize = 1000;
-pub const ROUNDS_BETWEEN_COMPACTIONS: usize = 100;
 
 type Workload = (&'static str, fn() -> Rounds);
 
@@ -68,7 +67,7 @@ impl Rounds {
         Self { semantics, subtrahends: (0..ROUNDS).map(next).collect(), program }
     }
 
-    /// Adds the first `rounds` subtrahends.
+    /// Adds the first `rounds` subtrahends, with automatic compaction or with none.
     pub fn incrementally(
         &self,
         rounds: usize,
@@ -76,11 +75,9 @@ impl Rounds {
         context: &Context,
     ) -> Result<IncrementalInclusion> {
         let mut inclusion = IncrementalInclusion::new(&self.program.provider(), self.semantics, context)?;
-        for (subtrahend, round) in self.subtrahends[..rounds].iter().zip(1..) {
+        inclusion.set_automatic_compaction(compacts);
+        for subtrahend in &self.subtrahends[..rounds] {
             assert!(inclusion.add(subtrahend, context)?.is_some());
-            if compacts && round % ROUNDS_BETWEEN_COMPACTIONS == 0 {
-                inclusion.compact(context)?;
-            }
         }
         Ok(inclusion)
     }

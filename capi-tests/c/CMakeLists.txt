@@ -13,7 +13,7 @@ foreach(build IN LISTS builds)
 endforeach()
 
 add_suite(c.usage c_harness usage/main.c usage/buchi.c usage/building.c usage/constrained.c usage/evidence.c
-  usage/functions.c usage/languages.c usage/provers.c usage/refinement.c usage/texts.c)
+  usage/functions.c usage/languages.c usage/origins.c usage/provers.c usage/refinement.c usage/texts.c)
 foreach(suite arguments misuse lifetimes limits threads panics)
   add_suite(c.${suite} c_harness ${suite}.c)
 endforeach()

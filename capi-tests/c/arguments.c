@@ -122,6 +122,7 @@ static void sweep_building(void) {
     SWEEP(nestrel_alphabet_size(P(alphabet), OUT));
     SWEEP(nestrel_alphabet_name(P(alphabet), ID(A), OUT, OUT));
     SWEEP(nestrel_alphabet_kind(P(alphabet), ID(A), OUT));
+    SWEEP(nestrel_alphabet_copy_letters(P(alphabet), ENUM(KIND_INTERNAL), 0, 2, OUT, OUT));
 
     NEW(builder, builder, (nestrel_builder_from_automaton)(automaton, &builder));
     SWEEP(nestrel_builder_new(P(alphabet), MADE(builder)));
@@ -135,6 +136,7 @@ static void sweep_building(void) {
     SWEEP(nestrel_builder_set_initial(P(builder), ID(0), true));
     SWEEP(nestrel_builder_set_final(P(builder), ID(0), true));
     SWEEP(nestrel_builder_add_internal(P(builder), ID(0), ID(A), ID(0)));
+    SWEEP(nestrel_builder_add_epsilon(P(builder), ID(0), ID(0)));
     SWEEP(nestrel_builder_add_call(P(builder), ID(0), ID(CALL), ID(0)));
     SWEEP(nestrel_builder_add_return(P(builder), ID(0), ID(0), ID(RETURN), ID(0)));
     SWEEP(nestrel_builder_add_transitions(P(builder), P((&(nestrel_transition){ID(0), ID(0), ID(RETURN), ID(0)})), 1));
@@ -149,6 +151,13 @@ static void sweep_building(void) {
     SWEEP(nestrel_automaton_is_final(P(automaton), ID(0), OUT));
     SWEEP(nestrel_automaton_state_name(P(automaton), ID(0), OUT, OUT));
     SWEEP(nestrel_automaton_copy_transitions(P(automaton), SPOILED(INVALID_ARGUMENT, 2, 3), OUT));
+    SWEEP(nestrel_automaton_with_classes(P(automaton), P(((uint32_t[]){7, 7, 8})), SPOILED(INVALID_ARGUMENT, 2, 3),
+                                         MADE(automaton)));
+    SWEEP(nestrel_automaton_classes(P(automaton), OUT, OUT));
+    SWEEP(nestrel_automaton_concatenate(P(automaton), P(SPOILED(ALPHABET_MISMATCH, foreign_automaton, automaton)),
+                                        SEMANTICS, CONTEXT, MADE(automaton)));
+    SWEEP(nestrel_automaton_star(P(automaton), SEMANTICS, CONTEXT, MADE(automaton)));
+    SWEEP(nestrel_automaton_reverse(P(automaton), CONTEXT, MADE(automaton)));
 }
 
 static void sweep_queries(void) {
@@ -191,6 +200,15 @@ static void sweep_searches(void) {
     SWEEP(nestrel_provider_is_deterministic(P(provider), SEMANTICS, CONTEXT, OUT));
     SWEEP(nestrel_provider_accepting_run(P(provider), ENUM(STRATEGY_FIFO), SEMANTICS, CONTEXT, MADE(run)));
     SWEEP(nestrel_provider_guided_run(P(provider), P(&guide), NULL, SEMANTICS, CONTEXT, MADE(run)));
+    SWEEP(nestrel_run_cost(P(run), P(&guide), NULL, CONTEXT, OUT));
+    SWEEP(nestrel_provider_is_finite(P(provider), SEMANTICS, CONTEXT, OUT));
+    SWEEP(nestrel_provider_cache_size(P(provider), CONTEXT, OUT, OUT));
+    SWEEP(nestrel_provider_assume_final_traps(P(provider), MADE(provider)));
+    SWEEP(nestrel_provider_keep_names(P(provider), MADE(provider)));
+    NEW(pairs, pairs, (nestrel_provider_reachable_pairs)(provider, OPEN, context, &pairs));
+    SWEEP(nestrel_provider_reachable_pairs(P(provider), SEMANTICS, CONTEXT, MADE(pairs)));
+    SWEEP(nestrel_pairs_items(P(pairs), OUT, OUT));
+    SWEEP(nestrel_pairs_callers(P(pairs), 0, OUT, OUT));
     SWEEP(nestrel_provider_accepting_lasso(P(provider), SEMANTICS, CONTEXT, MADE(lasso)));
     SWEEP(nestrel_provider_accepts(P(provider), WORD(A), SEMANTICS, CONTEXT, OUT));
     SWEEP(nestrel_provider_buchi_accepts(P(provider), WORD(A), WORD(CALL), SEMANTICS, CONTEXT, OUT));
@@ -252,6 +270,8 @@ static void sweep_buchi(void) {
     SWEEP(nestrel_definitions_read_hoa(P(hoa.bytes), hoa.length, NAME("f"), CONTEXT, MADE(definitions)));
     SWEEP(nestrel_definitions_read(P(hoa.bytes), hoa.length, NAME("f"), CONTEXT, MADE(definitions)));
     SWEEP(nestrel_automaton_write_ba(P(flat), CONTEXT, SINK));
+    SWEEP(nestrel_automaton_write_mata(P(flat), CONTEXT, SINK));
+    SWEEP(nestrel_definitions_read_mata(P("@NFA"), 4, NAME("f"), CONTEXT, MADE(definitions)));
     SWEEP(nestrel_automaton_write_hoa(P(flat), NAME("flat"), CONTEXT, SINK));
     SWEEP(nestrel_automaton_unite_alphabets(P(flat), P(automaton), CONTEXT, MADE(automaton), MADE(automaton)));
 }
@@ -278,6 +298,13 @@ static void sweep_subtraction(void) {
     SWEEP(nestrel_inclusion_check_candidate(P(inclusion), OPERAND(provider), CONTEXT, MADE(run)));
     SWEEP(nestrel_inclusion_counterexample(P(inclusion), MADE(counterexample)));
     SWEEP(nestrel_inclusion_remainder(P(inclusion), MADE(provider)));
+    SWEEP(nestrel_inclusion_set_automatic_compaction(P(inclusion), true));
+    NEW(provider, left, (nestrel_inclusion_remainder)(inclusion, &left));
+    NEW(added_states, added, (nestrel_provider_origin_in_added)(left, 0, context, &added));
+    SWEEP(nestrel_provider_origin_in_added(P(SPOILED(INVALID_ARGUMENT, provider, left)), ID(0), CONTEXT,
+                                           MADE(added_states)));
+    SWEEP(nestrel_added_states_items(P(added), OUT, OUT));
+    SWEEP(nestrel_provider_lift_run(P(SPOILED(INVALID_ARGUMENT, provider, left)), P(run), CONTEXT, MADE(run)));
     SWEEP(nestrel_inclusion_add(P(inclusion), OPERAND(provider), CONTEXT, MADE(counterexample)));
     SWEEP(nestrel_inclusion_compact(P(inclusion), CONTEXT));
 }

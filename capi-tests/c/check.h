@@ -59,6 +59,7 @@
 #define RUN(test) (begin_test(), test(), end_test())
 
 #define HANDLE_TYPES(X)                                                                                     \
+    X(added_states) X(pairs)                                                                                \
     X(alphabet) X(automaton) X(buchi_inclusion) X(builder) X(constrained) X(context) X(counterexample)      \
     X(definitions) X(evidence) X(exercise) X(grading) X(inclusion) X(lasso) X(loader) X(model) X(options)   \
     X(outcome) X(preorder) X(problem) X(provider) X(pruner) X(question) X(report) X(rewriting) X(run)       \

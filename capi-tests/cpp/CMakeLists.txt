@@ -3,7 +3,8 @@ foreach(build IN LISTS builds)
   target_link_libraries(cpp_harness.${build} PUBLIC ${build})
 endforeach()
 
-add_suite(cpp.usage cpp_harness usage.cpp buchi.cpp constrained.cpp evidence.cpp functions.cpp provers.cpp)
+add_suite(cpp.usage cpp_harness usage.cpp buchi.cpp constrained.cpp evidence.cpp functions.cpp origins.cpp
+  provers.cpp)
 # The linker keeps the first copy of an inline function, so a name that both kinds of unit had would lose the exceptions.
 add_suite(cpp.exceptions cpp_harness results.cpp exceptions.cpp)
 set_source_files_properties(results.cpp PROPERTIES COMPILE_OPTIONS "-fno-exceptions;-fno-rtti")

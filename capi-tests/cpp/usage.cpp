@@ -224,6 +224,7 @@ void test_buchi();
 void test_constrained();
 void test_evidence();
 void test_functions();
+void test_origins();
 void test_provers();
 
 int main() {
@@ -234,6 +235,7 @@ int main() {
     }
     test_provers();
     test_buchi();
+    test_origins();
     Tests().contexts();
     Tests().building();
     Tests().queries();

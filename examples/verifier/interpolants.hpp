@@ -32,6 +32,8 @@ public:
         }
     }
 
+    const Predicate& predicate(nestrel::State state) const { return predicates_[state]; }
+
     void initial_states(nestrel::Output& out) override { out.add(precondition); }
 
     bool is_final(nestrel::State state) override { return state == contradiction; }
@@ -51,6 +53,12 @@ private:
 
     const Program& program_;
     std::vector<Predicate> predicates_;
+};
+
+/// The refutation of some paths. The provider has the states of the interpolants, and caches their answers.
+struct Proof {
+    std::shared_ptr<Interpolants> interpolants;
+    nestrel::Provider provider;
 };
 
 }  // namespace verifier

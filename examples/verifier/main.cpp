@@ -1,8 +1,7 @@
 // A trace-abstraction verifier for recursive Boolean programs. docs/tutorial.md walks through it.
 #include <iostream>
 
-#include "control_flow.hpp"
-#include "interpolants.hpp"
+#include "invariants.hpp"
 
 namespace verifier {
 namespace {
@@ -17,33 +16,35 @@ nestrel::Automaton error_paths(const Program& program, const nestrel::Context& c
     return builder.build(context);
 }
 
-/// An automaton of impossible paths that includes this one, or nothing if an execution takes it.
-std::optional<nestrel::Provider> refute(const Program& program, const nestrel::Run& path,
-                                        const nestrel::Context& context) {
+/// Adds an automaton of impossible paths that includes this one, unless an execution takes it.
+bool refute(const Program& program, const nestrel::Run& path, std::vector<Proof>& proofs,
+            const nestrel::Context& context) {
     const auto annotation = annotate(program, path);
-    if (!annotation.back().empty()) return std::nullopt;
-    return nestrel::Provider(std::make_shared<Interpolants>(program, path.alphabet(), annotation), context);
+    if (!annotation.back().empty()) return false;
+    const auto interpolants = std::make_shared<Interpolants>(program, path.alphabet(), annotation);
+    // Nothing makes an impossible path possible again.
+    proofs.push_back({interpolants, nestrel::Provider(interpolants, context).assume_final_traps()});
+    return true;
 }
 
-std::optional<nestrel::Run> find_error(const Program& program, const nestrel::Context& context) {
+std::optional<nestrel::Run> find_error(const Program& program, std::vector<Proof>& proofs,
+                                       const nestrel::Context& context) {
     nestrel::Provider left = error_paths(program, context);
     while (const auto path = left.accepting_run(nestrel::Strategy::Shortest, context, semantics)) {
-        const auto impossible = refute(program, *path, context);
-        if (!impossible) return path;
-        const auto pruned = left.difference(*impossible, context).remove_dead_ends(context, semantics).automaton;
-        left = pruned.reduce(nestrel::Acceptance::Finite, context, semantics).automaton;
+        if (!refute(program, *path, proofs, context)) return path;
+        const auto pruned = left.difference(proofs.back().provider, context).remove_dead_ends(context, semantics);
+        left = pruned.automaton.reduce(nestrel::Acceptance::Finite, context, semantics).automaton;
     }
     return std::nullopt;
 }
 
-std::optional<nestrel::Run> find_error_incrementally(const Program& program, const nestrel::Context& context) {
+std::optional<nestrel::Run> find_error_incrementally(const Program& program, std::vector<Proof>& proofs,
+                                                     const nestrel::Context& context) {
     nestrel::IncrementalInclusion inclusion(error_paths(program, context), context, semantics);
-    for (unsigned round = 1; const auto counterexample = inclusion.counterexample(); ++round) {
+    while (const auto counterexample = inclusion.counterexample()) {
         const auto path = counterexample->run();
-        const auto impossible = refute(program, path, context);
-        if (!impossible) return path;
-        inclusion.add(*impossible, context);
-        if (round % 8 == 0) inclusion.compact(context);
+        if (!refute(program, path, proofs, context)) return path;
+        inclusion.add(proofs.back().provider, context);
     }
     return std::nullopt;
 }
@@ -62,9 +63,16 @@ int main(int count, char** words) {
         const auto program = verifier::read(file, verifier::Domain::Booleans);
         nestrel::Context context;
         context.set_timeout(std::chrono::seconds(60));
-        const auto error = (incremental ? verifier::find_error_incrementally : verifier::find_error)(program, context);
-        std::cout << (error ? "UNSAFE" : "SAFE") << '\n';
-        if (error) verifier::print_trace(program, error->letters());
+        std::vector<verifier::Proof> proofs;
+        const auto search = incremental ? verifier::find_error_incrementally : verifier::find_error;
+        if (const auto error = search(program, proofs, context)) {
+            std::cout << "UNSAFE\n";
+            verifier::print_trace(program, error->letters());
+        } else {
+            const auto invariants = verifier::Product(program, proofs, context).invariants();
+            std::cout << "SAFE\n";
+            verifier::print_invariants(program, invariants);
+        }
         return 0;
     } catch (const nestrel::ResourceError& stopped) {
         std::cout << "UNKNOWN: " << stopped.what() << '\n';

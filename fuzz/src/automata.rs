@@ -1,6 +1,6 @@
-//! BA and HOA.
+//! BA, HOA and Mata's format.
 
-use nestrel::format::{ba, hoa, read_automata, unite_alphabets};
+use nestrel::format::{ba, hoa, mata, read_automata, unite_alphabets};
 use nestrel::nwa::{Automaton, Kind, Semantics};
 use nestrel::{Context, ErrorKind, Result};
 
@@ -47,21 +47,32 @@ fn within_limits<T>(result: Result<T>) -> Option<T> {
     }
 }
 
-/// HOA keeps every state and transition. BA may add and drop states, but keeps whether a word is accepted.
+/// HOA and Mata's format keep every state and transition. BA may add and drop states, but keeps whether a word is accepted.
 fn check_copies(automaton: &Automaton, context: &Context) -> Result<()> {
     let mut text = Vec::new();
     hoa::write_automaton(automaton, "copy", &mut text, context)?;
-    let copy = hoa::read_automata(&text, "copy", context)?.remove(0).1;
-    let [before, after] = unite_alphabets(automaton, &copy, context)?;
-    assert!(before.transitions(Kind::Internal).eq(after.transitions(Kind::Internal)));
-    assert_eq!(before.initial_states(), after.initial_states());
-    assert!(before.states().all(|state| before.is_final(state) == after.is_final(state)));
+    check_same(automaton, &hoa::read_automata(&text, "copy", context)?[0].1, context)?;
+    text.clear();
+    match mata::write_automaton(automaton, &mut text, context) {
+        Err(error) if error.message().contains("line break") => {}
+        written => written.and_then(|()| {
+            check_same(automaton, &mata::read_automata(&text, "copy", context)?[0].1, context)
+        })?,
+    }
     text.clear();
     ba::write_automaton(automaton, &mut text, context)?;
     assert_eq!(
         is_empty(&ba::read_automaton(&text, "copy", context)?, context)?,
         is_empty(automaton, context)?
     );
+    Ok(())
+}
+
+fn check_same(automaton: &Automaton, copy: &Automaton, context: &Context) -> Result<()> {
+    let [before, after] = unite_alphabets(automaton, copy, context)?;
+    assert!(before.transitions(Kind::Internal).eq(after.transitions(Kind::Internal)));
+    assert_eq!(before.initial_states(), after.initial_states());
+    assert!(before.states().all(|state| before.is_final(state) == after.is_final(state)));
     Ok(())
 }
 

@@ -16,14 +16,14 @@ use crate::problem::misuse;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// An .ats, .ba or .hoa file
+    /// An .ats, .ba, .hoa or .mata file
     first: PathBuf,
     /// Another, in any of these formats
     second: PathBuf,
     /// What to decide
     #[arg(long, value_enum, default_value_t = Goal::Equivalence, ignore_case = true)]
     goal: Goal,
-    /// Which words count [default: finite for two AutomataScript files, and otherwise infinite]
+    /// Which words count [default: finite if each file is in AutomataScript or Mata's format, and otherwise infinite]
     #[arg(long, value_enum, ignore_case = true)]
     words: Option<Words>,
     /// The automaton of the first file, if it has several
@@ -89,7 +89,9 @@ fn words(asked: Option<Words>, files: &[AutomataFile; 2]) -> Result<Words> {
             Err(misuse(format!("{} is in HOA, which has no finite words", file.name)))
         }
         (Some(words), _) => Ok(words),
-        (None, _) if files.iter().all(|file| file.format == Format::Ats) => Ok(Words::Finite),
+        (None, _) if files.iter().all(|file| matches!(file.format, Format::Ats | Format::Mata)) => {
+            Ok(Words::Finite)
+        }
         (None, _) => Ok(Words::Infinite),
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use nestrel::certificate::Subject;
-use nestrel::format::{ats, ba, constrained, dot, hoa, rewriting, unite_alphabets};
+use nestrel::format::{ats, ba, constrained, dot, hoa, mata, rewriting, unite_alphabets};
 use nestrel::nwa::Automaton;
 use nestrel::{Context, Result};
 
@@ -19,7 +19,7 @@ use crate::problem::{Question, misuse};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// A .trs, .srs, .ptrs, .ctrs, .ari, .xml, .c, .ba or .hoa file, or an AutomataScript file, whose statements and imports are not run
+    /// A .trs, .srs, .ptrs, .ctrs, .ari, .xml, .c, .ba, .hoa or .mata file, or an AutomataScript file, whose statements and imports are not run
     file: PathBuf,
     /// The format to write to stdout
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
@@ -46,6 +46,8 @@ enum Format {
     Ba,
     /// Büchi automata without calls, in the Hanoi Omega-Automata format
     Hoa,
+    /// Finite automata without calls, as the library Mata reads them
+    Mata,
     /// One Graphviz graph for each automaton
     Dot,
     /// A rewrite system as WST text
@@ -92,6 +94,11 @@ fn convert(arguments: &Arguments, out: &mut Stdout) -> Result<()> {
             out,
         ),
         Format::Hoa => automata(arguments, hoa::write_automaton, out),
+        Format::Mata => automata(
+            arguments,
+            |automaton, _, out, context| mata::write_automaton(automaton, out, context),
+            out,
+        ),
         Format::Dot => automata(arguments, dot::write_automaton, out),
         _ => problem(arguments, out),
     }
@@ -106,7 +113,7 @@ fn problem(arguments: &Arguments, out: &mut Stdout) -> Result<()> {
         return Err(misuse(format!("{flag} goes with --to {AUTOMATA_FORMATS}")));
     }
     let (context, file) = (arguments.bounds.context(), arguments.file.display());
-    if ["ba", "hoa"].iter().any(|ending| has_extension(&arguments.file, ending)) {
+    if ["ba", "hoa", "mata"].iter().any(|ending| has_extension(&arguments.file, ending)) {
         return Err(misuse(format!("{file} holds automata, which convert to {AUTOMATA_FORMATS}")));
     }
     let subject = match is_c_file(&arguments.file) {
@@ -141,7 +148,7 @@ fn problem(arguments: &Arguments, out: &mut Stdout) -> Result<()> {
     }
 }
 
-const AUTOMATA_FORMATS: &str = "ats, ba, hoa or dot";
+const AUTOMATA_FORMATS: &str = "ats, ba, hoa, mata or dot";
 const CONSTRAINED_FORMATS: &str = "is a constrained system, which converts to ctrs or ari";
 const REWRITING_FORMATS: &str = "is a rewrite system, which converts to trs, srs, ptrs, ari or xtc";
 

@@ -92,3 +92,26 @@ pub unsafe extern "C" fn nestrel_alphabet_kind(
 ) -> nestrel_status {
     deliver(out_kind, || Ok(hold(alphabet)?.kind(Letter(letter))?.into()))
 }
+
+/// Copies the letters of one kind, from `first` on and in rising order, into an array with room for `capacity`, and says
+/// how many it has copied. Fewer than `capacity` means that there are no more.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_alphabet_copy_letters(
+    alphabet: *const nestrel_alphabet,
+    kind: MaybeUninit<nestrel_kind>,
+    first: nestrel_letter,
+    capacity: usize,
+    out_letters: *mut nestrel_letter,
+    out_count: *mut usize,
+) -> nestrel_status {
+    deliver(out_count, || {
+        let (alphabet, kind, mut count) = (hold(alphabet)?, to_kind(kind)?, 0);
+        let later =
+            (first..alphabet.len() as u32).filter(|&id| alphabet.kind(Letter(id)).is_ok_and(|it| it == kind));
+        for letter in later.take(capacity) {
+            output(out_letters)?.add(count).write(letter);
+            count += 1;
+        }
+        Ok(count)
+    })
+}

@@ -125,3 +125,25 @@ pub unsafe extern "C" fn nestrel_automaton_copy_transitions(
         Ok(())
     })
 }
+
+/// Makes the same automaton with a partition of its states: `classes` has any number for each. No reducer merges states
+/// of two classes. Reducing and pruning keep the classes; a builder and the operators do not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_automaton_with_classes(
+    automaton: *const nestrel_automaton,
+    classes: *const u32,
+    count: usize,
+    out_automaton: *mut *mut nestrel_automaton,
+) -> nestrel_status {
+    deliver_handle(out_automaton, || Ok(hold(automaton)?.with_classes(items(classes, count)?)?))
+}
+
+/// A view of the class of each state, or NULL if the states are not partitioned. It lives as long as the automaton.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_automaton_classes(
+    automaton: *const nestrel_automaton,
+    out_classes: *mut *const u32,
+    out_count: *mut usize,
+) -> nestrel_status {
+    deliver_both(out_classes, out_count, || Ok(hold(automaton)?.classes().map_or((ptr::null(), 0), view)))
+}

@@ -141,6 +141,18 @@ pub unsafe extern "C" fn nestrel_builder_add_return(
     boundary(|| Ok(write(builder)?.add_return(State(source), top, Letter(letter), State(target))?))
 }
 
+/// Adds an epsilon transition, which reads no letter and leaves the stack alone. A call after it pushes `target`.
+/// `nestrel_builder_build` replaces these by transitions on letters, for the same finite and infinite words. All states
+/// keep their ids. One that they lead to through a final state may get a final copy, with a higher id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_builder_add_epsilon(
+    builder: *mut nestrel_builder,
+    source: nestrel_state,
+    target: nestrel_state,
+) -> nestrel_status {
+    boundary(|| Ok(write(builder)?.add_epsilon(State(source), State(target))?))
+}
+
 /// Adds transitions of any kinds: all of them or, after a failure, none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nestrel_builder_add_transitions(

@@ -1,7 +1,7 @@
 //! The automata of a text.
 
 use super::prelude::*;
-use crate::format::{self, ats, ba, hoa};
+use crate::format::{self, ats, ba, hoa, mata};
 use crate::nwa::Automaton;
 
 /// The named automata of a text, in its order. Threads may share it.
@@ -47,7 +47,24 @@ pub unsafe extern "C" fn nestrel_definitions_read_hoa(
     })
 }
 
-/// Makes the automata of a text in AutomataScript, HOA or the `.ba` format. The extension of `file` says which, or
+/// Makes the finite automata of a text in Mata's format, with explicit letters or labels over bits. They are named after
+/// `file`, which also appears in errors.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_definitions_read_mata(
+    source: *const c_char,
+    source_length: usize,
+    file: *const c_char,
+    file_length: usize,
+    context: *const nestrel_context,
+    out_definitions: *mut *mut nestrel_definitions,
+) -> nestrel_status {
+    deliver_handle(out_definitions, || {
+        let (source, file) = (bytes(source, source_length)?, text(file, file_length)?);
+        Ok(mata::read_automata(source, file, &*read(context)?)?)
+    })
+}
+
+/// Makes the automata of a text in AutomataScript, HOA, `.ba` or `.mata`. The extension of `file` says which, or
 /// else the start of the text. Each automaton has an alphabet of its own; see `nestrel_automaton_unite_alphabets`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nestrel_definitions_read(

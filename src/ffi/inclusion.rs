@@ -50,6 +50,7 @@ pub unsafe extern "C" fn nestrel_inclusion_check_candidate(
 }
 
 /// Adds an automaton and makes the next counterexample, or gives NULL if the union now includes the minuend.
+/// It may compact, which gives the remainder new ids. Earlier counterexamples stay runs of their own remainders.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nestrel_inclusion_add(
     inclusion: *mut nestrel_inclusion,
@@ -87,4 +88,14 @@ pub unsafe extern "C" fn nestrel_inclusion_compact(
     context: *const nestrel_context,
 ) -> nestrel_status {
     boundary(|| Ok(write(inclusion)?.compact(&*read(context)?)?))
+}
+
+/// Says whether `nestrel_inclusion_add` compacts when that pays, as it does at first. Without compaction the remainder
+/// keeps its ids, and its dead ends, which a proof needs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_inclusion_set_automatic_compaction(
+    inclusion: *mut nestrel_inclusion,
+    is_on: bool,
+) -> nestrel_status {
+    boundary(|| write(inclusion).map(|mut inclusion| inclusion.set_automatic_compaction(is_on)))
 }

@@ -30,15 +30,19 @@ mod provider;
 mod lasso;
 mod run;
 
+mod pairs;
 mod pruner;
 mod traps;
 
 mod preorder;
 mod reducers;
+mod regular;
 
 mod inclusion;
 
 mod counterexample;
+
+mod added_states;
 
 mod buchi_inclusion;
 

@@ -2,7 +2,7 @@
 
 use super::lasso::nestrel_lasso;
 use super::prelude::*;
-use crate::format::{ats, ba, dot, hoa};
+use crate::format::{ats, ba, dot, hoa, mata};
 
 /// Writes an automaton as the AutomataScript definition of `name`, which must be an identifier and no keyword.
 /// Reading it back gives the same state ids.
@@ -48,6 +48,20 @@ pub unsafe extern "C" fn nestrel_automaton_write_ba(
     boundary(|| {
         let (automaton, context) = (hold(automaton)?, read(context)?);
         Sink::lend(write, data, |out| Ok(ba::write_automaton(&automaton, out, &context)?))
+    })
+}
+
+/// Writes an automaton without calls or returns in Mata's format. Letters that are formulas become labels over bits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_automaton_write_mata(
+    automaton: *const nestrel_automaton,
+    context: *const nestrel_context,
+    write: nestrel_write_callback,
+    data: *mut c_void,
+) -> nestrel_status {
+    boundary(|| {
+        let (automaton, context) = (hold(automaton)?, read(context)?);
+        Sink::lend(write, data, |out| Ok(mata::write_automaton(&automaton, out, &context)?))
     })
 }
 

@@ -113,6 +113,10 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
     ("complement", |it, context| explored(it.inputs.dfa.provider().complement(context)?, context)),
     ("is_deterministic", |it, context| it.program.is_deterministic(SEMANTICS, context).map(usize::from)),
     ("is_empty", |it, context| it.safe_program.is_empty(SEMANTICS, context).map(usize::from)),
+    ("is_finite", |it, context| it.doubling.is_finite(SEMANTICS, context).map(usize::from)),
+    ("reachable_pairs", |it, context| Ok(it.program.reachable_pairs(SEMANTICS, context)?.pairs().len())),
+    ("star", |it, context| Ok(size(&it.inputs.program.star(SEMANTICS, context)?))),
+    ("reverse", |it, context| Ok(size(&it.inputs.program.reverse(context)?))),
     ("shortest_search", |it, context| run_length(&it.safe_program, Strategy::Shortest, context)),
     ("guided_search", |it, context| {
         run_length(&it.safe_program, Strategy::Guided(&mut (), Penalties { loop_head: 1, call: 2 }), context)

@@ -20,8 +20,17 @@ pub trait Machine {
     fn targets(&self, state: State, via: Via, letter: Letter) -> Vec<State>;
 
     fn accepts(&self, word: &[Letter], semantics: Semantics) -> bool {
-        let after = word.iter().fold(start(self), |before, &letter| step(self, &before, letter, semantics));
-        may_end(self, &after, semantics)
+        may_end(self, &self.after(word, semantics), semantics)
+    }
+
+    /// The states in which the runs on a word end.
+    fn states_after(&self, word: &[Letter], semantics: Semantics) -> BTreeSet<State> {
+        self.after(word, semantics).into_iter().map(|configuration| configuration.0).collect()
+    }
+
+    /// The states and stacks in which the runs on a word end.
+    fn after(&self, word: &[Letter], semantics: Semantics) -> BTreeSet<Configuration> {
+        word.iter().fold(start(self), |before, &letter| step(self, &before, letter, semantics))
     }
 
     /// The accepted words among [`short_words`].

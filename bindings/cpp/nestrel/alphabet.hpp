@@ -35,6 +35,15 @@ public:
     [[nodiscard]] Result<Kind> kind(Letter letter) const {
         return detail::get<Kind, nestrel_kind>(nestrel_alphabet_kind, *this, letter);
     }
+
+    /// The letters of one kind that there are now, in rising order.
+    [[nodiscard]] Result<std::vector<Letter>> letters_of(Kind of_kind) const {
+        detail::Calls calls;
+        std::vector<Letter> found(calls.get<std::size_t>(nestrel_alphabet_size, *this));
+        found.resize(
+            calls.get<std::size_t>(nestrel_alphabet_copy_letters, *this, of_kind, 0u, found.size(), found.data()));
+        return calls.result(std::move(found));
+    }
 };
 
 NESTREL_DETAIL_END

@@ -64,6 +64,29 @@ public:
         return calls.result(std::move(all));
     }
 
+    /// The same automaton with any number for each state. No reducer merges states whose numbers differ.
+    [[nodiscard]] Result<Automaton> with_classes(Span<std::uint32_t> of_states) const {
+        return detail::make<Automaton>(nestrel_automaton_with_classes, *this, of_states.data(), of_states.size());
+    }
+    /// The class of each state, which reducing and pruning keep. It is empty if the states have none.
+    [[nodiscard]] Result<View<std::uint32_t>> classes() const {
+        return detail::view<std::uint32_t>(nestrel_automaton_classes, *this);
+    }
+
+    /// The finite words that are a word of this automaton and then one of `second`.
+    [[nodiscard]] Result<Automaton> concatenate(const Automaton& second, const Context& context,
+                                                Semantics semantics = Semantics::Open) const {
+        return detail::make<Automaton>(nestrel_automaton_concatenate, *this, second, semantics, context);
+    }
+    /// The finite words that are any number of this automaton's words in a row.
+    [[nodiscard]] Result<Automaton> star(const Context& context, Semantics semantics = Semantics::Open) const {
+        return detail::make<Automaton>(nestrel_automaton_star, *this, semantics, context);
+    }
+    /// The finite words read backwards. Calls and returns change places, in a new alphabet if there are any.
+    [[nodiscard]] Result<Automaton> reverse(const Context& context) const {
+        return detail::make<Automaton>(nestrel_automaton_reverse, *this, context);
+    }
+
     /// A simulation that holds under every stack.
     [[nodiscard]] Result<Preorder> simulation_preorder(Simulation simulation, Acceptance acceptance,
                                                        const Context& context,

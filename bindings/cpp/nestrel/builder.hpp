@@ -56,6 +56,10 @@ public:
     Result<void> add_return(State source, State top, Letter letter, State target) {
         return detail::call(nestrel_builder_add_return, *this, source, top, letter, target);
     }
+    /// `build` replaces it by transitions on letters. States keep their ids, and some may get final copies.
+    Result<void> add_epsilon(State source, State target) {
+        return detail::call(nestrel_builder_add_epsilon, *this, source, target);
+    }
     /// Adds transitions of any kinds: all of them or, after a failure, none.
     Result<void> add_transitions(Span<Transition> transitions) {
         return detail::call(nestrel_builder_add_transitions, *this, transitions.data(), transitions.size());

@@ -19,6 +19,7 @@ struct Free;
     struct Free<type> {                                                       \
         void operator()(type* handle) const noexcept { type##_free(handle); } \
     }
+NESTREL_DETAIL_FREE(nestrel_added_states);
 NESTREL_DETAIL_FREE(nestrel_alphabet);
 NESTREL_DETAIL_FREE(nestrel_automaton);
 NESTREL_DETAIL_FREE(nestrel_buchi_inclusion);
@@ -36,6 +37,7 @@ NESTREL_DETAIL_FREE(nestrel_loader);
 NESTREL_DETAIL_FREE(nestrel_model);
 NESTREL_DETAIL_FREE(nestrel_options);
 NESTREL_DETAIL_FREE(nestrel_outcome);
+NESTREL_DETAIL_FREE(nestrel_pairs);
 NESTREL_DETAIL_FREE(nestrel_preorder);
 NESTREL_DETAIL_FREE(nestrel_problem);
 NESTREL_DETAIL_FREE(nestrel_provider);

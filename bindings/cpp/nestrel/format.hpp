@@ -1,4 +1,5 @@
-// Reading and writing AutomataScript, HOA and `.ba`, and writing DOT. A stream that refuses the text is an `Error`.
+// Reading and writing AutomataScript, HOA, `.ba` and `.mata`, and writing DOT.
+// A stream that refuses the text is an `Error`.
 #pragma once
 
 #include "automaton.hpp"
@@ -45,6 +46,11 @@ Result<std::vector<Definition>> read(Function function, std::string_view source,
     return detail::read(nestrel_definitions_read_hoa, source, file, context);
 }
 
+[[nodiscard]] inline Result<std::vector<Definition>> read_mata(std::string_view source, std::string_view file,
+                                                               const Context& context) {
+    return detail::read(nestrel_definitions_read_mata, source, file, context);
+}
+
 [[nodiscard]] inline Result<Automaton> read_ba(std::string_view source, std::string_view file, const Context& context) {
     return detail::make<Automaton>(nestrel_automaton_read_ba, source.data(), source.size(), file.data(), file.size(),
                                    context);
@@ -89,6 +95,10 @@ inline Result<void> write_hoa(std::ostream& out, const Automaton& automaton, std
 
 inline Result<void> write_ba(std::ostream& out, const Automaton& automaton, const Context& context) {
     return detail::call(nestrel_automaton_write_ba, automaton, context, detail::write_to_stream, &out);
+}
+
+inline Result<void> write_mata(std::ostream& out, const Automaton& automaton, const Context& context) {
+    return detail::call(nestrel_automaton_write_mata, automaton, context, detail::write_to_stream, &out);
 }
 
 inline Result<void> write_dot(std::ostream& out, const Automaton& automaton, std::string_view name,

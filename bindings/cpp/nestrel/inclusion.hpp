@@ -53,6 +53,11 @@ public:
 
     /// Prunes the remainder and lets go of the added automata. Earlier counterexamples become stale.
     Result<void> compact(const Context& context) { return detail::call(nestrel_inclusion_compact, *this, context); }
+
+    /// Says whether `add` compacts when that pays, as it does at first. That makes no counterexample stale.
+    Result<void> set_automatic_compaction(bool is_on) {
+        return detail::call(nestrel_inclusion_set_automatic_compaction, *this, is_on);
+    }
 };
 
 /// Tests whether the automata added so far accept, between them, every infinite word of a fixed minuend.

@@ -22,6 +22,25 @@ struct Origin {
     View<Pair> relation;         ///< The pairs, if an operand was determinised.
 };
 
+/// How much of a lazy provider has been worked out. Its operands have caches of their own.
+struct CacheSize {
+    std::size_t states;       ///< The states about whose transitions it has been asked.
+    std::size_t transitions;  ///< The transitions in its answers.
+};
+
+/// The (caller, state) pairs that the runs of a provider reach. Copies share them, and so may threads.
+class ReachablePairs : public detail::Shared<nestrel_pairs> {
+public:
+    using Shared::Shared;
+
+    /// All pairs, ordered by their states. `down` is the caller, or `bottom` on the empty stack.
+    [[nodiscard]] Result<View<Pair>> pairs() const { return detail::view<Pair>(nestrel_pairs_items, *this); }
+    /// The callers of a state in rising order. There are none if no run reaches it.
+    [[nodiscard]] Result<View<State>> callers(State state) const {
+        return detail::view<State>(nestrel_pairs_callers, *this, state);
+    }
+};
+
 enum class Side : std::uint32_t { Left = NESTREL_SIDE_LEFT, Right = NESTREL_SIDE_RIGHT };
 
 /// A word that just one of two providers accepts, with that provider's run.
@@ -96,12 +115,38 @@ public:
         auto relation = calls.view<Pair>(nestrel_provider_origin_relation, *this, state);
         return calls.result(Origin{known(left), known(right), std::move(relation)});
     }
+    /// For the remainder of an `IncrementalInclusion`, the states that the added automata can be in.
+    [[nodiscard]] Result<View<AddedState>> origin_in_added(State state, const Context& context) const {
+        detail::Calls calls;
+        const auto list =
+            calls.make<detail::Shared<nestrel_added_states>>(nestrel_provider_origin_in_added, *this, state, context);
+        return calls.result(calls.view<AddedState>(nestrel_added_states_items, list));
+    }
+    /// Explores this provider fully.
+    [[nodiscard]] Result<ReachablePairs> reachable_pairs(const Context& context,
+                                                         Semantics semantics = Semantics::Open) const {
+        return detail::make<ReachablePairs>(nestrel_provider_reachable_pairs, *this, semantics, context);
+    }
+    [[nodiscard]] Result<CacheSize> cache_size(const Context& context) const {
+        detail::Calls calls;
+        CacheSize size{};
+        calls.call(nestrel_provider_cache_size, *this, context, &size.states, &size.transitions);
+        return calls.result(size);
+    }
 
     // Lazy operators.
 
     /// With this promise, complement and difference skip determinisation, and fail if they meet a choice.
     [[nodiscard]] Result<Provider> assume_deterministic() const {
         return detail::make<Provider>(nestrel_provider_assume_deterministic, *this);
+    }
+    /// With this promise, which nothing checks, a difference follows no word beyond a final state of this subtrahend.
+    [[nodiscard]] Result<Provider> assume_final_traps() const {
+        return detail::make<Provider>(nestrel_provider_assume_final_traps, *this);
+    }
+    /// Copies of this provider, and of all operators on it, name each state after the states that it stands for.
+    [[nodiscard]] Result<Provider> keep_names() const {
+        return detail::make<Provider>(nestrel_provider_keep_names, *this);
     }
     /// For finite words. It does not keep infinite ones, and `buchi_complement` does not need it.
     [[nodiscard]] Result<Provider> determinize(const Context& context) const {
@@ -158,6 +203,9 @@ public:
     [[nodiscard]] Result<bool> is_empty(const Context& context, Semantics semantics = Semantics::Open) const {
         return detail::get<bool>(nestrel_provider_is_empty, *this, semantics, context);
     }
+    [[nodiscard]] Result<bool> is_finite(const Context& context, Semantics semantics = Semantics::Open) const {
+        return detail::get<bool>(nestrel_provider_is_finite, *this, semantics, context);
+    }
     [[nodiscard]] Result<bool> is_deterministic(const Context& context, Semantics semantics = Semantics::Open) const {
         return detail::get<bool>(nestrel_provider_is_deterministic, *this, semantics, context);
     }
@@ -174,6 +222,10 @@ public:
                                                            Semantics semantics = Semantics::Open) const {
         const auto table = detail::guide_callbacks(guide);
         return detail::make_optional<Run>(nestrel_provider_guided_run, *this, &table, &guide, semantics, context);
+    }
+    /// The accepting run of this difference or remainder that follows a run of its minuend, if there is one.
+    [[nodiscard]] Result<std::optional<Run>> lift_run(const Run& run, const Context& context) const {
+        return detail::make_optional<Run>(nestrel_provider_lift_run, *this, run, context);
     }
     /// Fails as `InvalidWitness` with the reason unless this is an accepting run.
     Result<void> validate(const Run& run, const Context& context, Semantics semantics = Semantics::Open) const {

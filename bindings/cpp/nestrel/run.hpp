@@ -3,6 +3,7 @@
 
 #include "alphabet.hpp"
 #include "context.hpp"
+#include "user.hpp"
 
 NESTREL_DETAIL_BEGIN
 
@@ -41,6 +42,12 @@ public:
     /// For each letter, the position of its matching return or call, or `unmatched`.
     [[nodiscard]] Result<View<std::int64_t>> matching() const {
         return detail::view<std::int64_t>(nestrel_run_matching, *this);
+    }
+
+    /// What it costs under the guide's costs and penalties, as a guided search counts it.
+    [[nodiscard]] Result<std::uint64_t> cost(Guide& guide, const Context& context) const {
+        const auto table = detail::guide_callbacks(guide);
+        return detail::get<std::uint64_t>(nestrel_run_cost, *this, &table, &guide, context);
     }
 
     /// The word, with calls as `name<` and returns as `>name`.

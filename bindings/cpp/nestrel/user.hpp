@@ -48,12 +48,15 @@ public:
     /// The default lists all letters of that kind that there are at that moment.
     virtual Result<void> letters(State /*state*/, Kind kind, Output& out) {
         detail::Calls calls;
-        const auto count = calls.get<std::size_t>(nestrel_alphabet_size, alphabet_);
-        for (Letter letter = 0; letter < count; ++letter) {
-            if (calls.get<Kind, nestrel_kind>(nestrel_alphabet_kind, alphabet_, letter) != kind) continue;
-            calls.call(nestrel_output_add, out.raw_, &letter, 1u);
+        // In batches on the stack, since a hot phase must stay off the heap.
+        constexpr std::size_t room = 256;
+        Letter batch[room];
+        for (Letter first = 0;; first = batch[room - 1] + 1) {
+            const auto count =
+                calls.get<std::size_t>(nestrel_alphabet_copy_letters, alphabet_, kind, first, room, +batch);
+            calls.call(nestrel_output_add, out.raw_, +batch, count);
+            if (count < room) return calls.result();
         }
-        return calls.result();
     }
 
 private:

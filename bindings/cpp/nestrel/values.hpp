@@ -20,6 +20,8 @@ using Letter = nestrel_letter;
 using Transition = nestrel_transition;
 /// `{down, up}`: a member of a determinised state.
 using Pair = nestrel_pair;
+/// `{automaton, state}`: a state of the automaton that was added to an `IncrementalInclusion` under that number.
+using AddedState = nestrel_added_state;
 
 /// What a pending return reads from the empty stack.
 inline constexpr State bottom = NESTREL_BOTTOM;

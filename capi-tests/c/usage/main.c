@@ -9,6 +9,7 @@ void test_constrained(void);
 void test_evidence(void);
 void test_functions(void);
 void test_languages(void);
+void test_origins(void);
 void test_provers(void);
 void test_refinement(void);
 void test_texts(void);
@@ -17,6 +18,7 @@ int main(void) {
     test_building();
     test_languages();
     test_buchi();
+    test_origins();
     test_provers();
     test_refinement();
     test_texts();

@@ -10,7 +10,7 @@ use super::identity::resolve;
 use crate::inputs::has_extension;
 use crate::problem::is_problem_file;
 
-const SOURCE_EXTENSIONS: [&str; 5] = ["c", "h", "ats", "ba", "hoa"];
+const SOURCE_EXTENSIONS: [&str; 6] = ["c", "h", "ats", "ba", "hoa", "mata"];
 /// Enough for the verdict of a proof, and for the title of a page.
 const HEAD_BYTES: u64 = 1024;
 

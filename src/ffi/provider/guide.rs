@@ -50,9 +50,12 @@ struct HostGuide {
 type Question<A, T> = unsafe extern "C" fn(*mut c_void, A, *mut T) -> MaybeUninit<nestrel_status>;
 
 impl HostGuide {
+    fn penalties(&self) -> Penalties {
+        Penalties { loop_head: self.callbacks.loop_head_penalty, call: self.callbacks.call_penalty }
+    }
+
     fn strategy(&mut self) -> Strategy<'_> {
-        let penalties =
-            Penalties { loop_head: self.callbacks.loop_head_penalty, call: self.callbacks.call_penalty };
+        let penalties = self.penalties();
         Strategy::Guided(self, penalties)
     }
 
@@ -114,5 +117,21 @@ pub unsafe extern "C" fn nestrel_provider_guided_lasso(
             to_semantics(semantics)?,
             &*read(context)?,
         )?)
+    })
+}
+
+/// What a run costs under the guide's costs and penalties, as a guided search counts it. The sum stops at `UINT64_MAX`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_run_cost(
+    run: *const nestrel_run,
+    guide: *const nestrel_guide,
+    data: *mut c_void,
+    context: *const nestrel_context,
+    out_cost: *mut u64,
+) -> nestrel_status {
+    deliver(out_cost, || {
+        let mut guide = HostGuide { callbacks: table(guide)?, data };
+        let penalties = guide.penalties();
+        Ok(hold(run)?.cost(&mut guide, penalties, &*read(context)?)?)
     })
 }

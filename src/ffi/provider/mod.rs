@@ -160,3 +160,18 @@ pub unsafe extern "C" fn nestrel_provider_origin_relation(
 ) -> nestrel_status {
     deliver_both(out_pairs, out_count, || Ok(view(hold(provider)?.origin(State(state))?.relation)))
 }
+
+/// For how many states a lazy provider has cached transitions, and how many transitions its cached answers hold.
+/// Its operands have caches of their own, and an explicit automaton has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_provider_cache_size(
+    provider: *const nestrel_provider,
+    context: *const nestrel_context,
+    out_states: *mut usize,
+    out_transitions: *mut usize,
+) -> nestrel_status {
+    deliver_both(out_states, out_transitions, || {
+        let size = hold(provider)?.cache_size(&*read(context)?)?;
+        Ok((size.states, size.transitions))
+    })
+}

@@ -13,6 +13,27 @@ pub unsafe extern "C" fn nestrel_provider_assume_deterministic(
     deliver_handle(out_provider, || Ok(hold(provider)?.assume_deterministic()))
 }
 
+/// Makes the same provider with the promise that each final state accepts every continuation. As a subtrahend of a
+/// difference or an inclusion, it is then asked nothing about a final state. Nothing checks the promise. If it is false,
+/// the words that have an accepted prefix are subtracted all the same.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_provider_assume_final_traps(
+    provider: *const nestrel_provider,
+    out_provider: *mut *mut nestrel_provider,
+) -> nestrel_status {
+    deliver_handle(out_provider, || Ok(hold(provider)?.assume_final_traps()))
+}
+
+/// Makes the same provider, whose explicit copies name each state after the states that it stands for, as in `(p, q)`. So
+/// do the copies of all operators that are built on it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_provider_keep_names(
+    provider: *const nestrel_provider,
+    out_provider: *mut *mut nestrel_provider,
+) -> nestrel_status {
+    deliver_handle(out_provider, || Ok(hold(provider)?.keep_names()))
+}
+
 /// Makes a lazy deterministic provider for the same finite words. Transitions into its sink are left out.
 /// It does not keep infinite words, and nothing can: some Buchi languages have no deterministic automaton.
 /// `nestrel_provider_buchi_complement` needs none.

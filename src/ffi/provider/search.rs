@@ -36,6 +36,17 @@ pub unsafe extern "C" fn nestrel_provider_is_empty(
     deliver(out_empty, || Ok(hold(provider)?.is_empty(to_semantics(semantics)?, &*read(context)?)?))
 }
 
+/// Whether only finitely many finite words are accepted. It explores the provider fully.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_provider_is_finite(
+    provider: *const nestrel_provider,
+    semantics: MaybeUninit<nestrel_semantics>,
+    context: *const nestrel_context,
+    out_finite: *mut bool,
+) -> nestrel_status {
+    deliver(out_finite, || Ok(hold(provider)?.is_finite(to_semantics(semantics)?, &*read(context)?)?))
+}
+
 /// Whether no infinite word is accepted under Buchi acceptance.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nestrel_provider_buchi_is_empty(
@@ -175,4 +186,16 @@ pub unsafe extern "C" fn nestrel_provider_validate_lasso(
     boundary(|| {
         Ok(hold(provider)?.validate_lasso(&*hold(lasso)?, to_semantics(semantics)?, &*read(context)?)?)
     })
+}
+
+/// Makes the run of a difference or a remainder whose left origins are `run`, a run of the minuend. It gives NULL unless
+/// that run is accepting there. It searches nothing, and asks the subtrahends only about this word.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nestrel_provider_lift_run(
+    difference: *const nestrel_provider,
+    run: *const nestrel_run,
+    context: *const nestrel_context,
+    out_run: *mut *mut nestrel_run,
+) -> nestrel_status {
+    deliver_optional(out_run, || Ok(hold(difference)?.lift_run(&*hold(run)?, &*read(context)?)?))
 }

@@ -121,9 +121,7 @@ impl UserAutomaton for HostAutomaton {
             Some(callback) => unsafe {
                 list(out, |out| callback(self.data.pointer(), state.0, kind.into(), out))
             },
-            None => {
-                alphabet.letters().filter(|entry| entry.2 == kind).try_for_each(|entry| out.push(entry.0))
-            }
+            None => alphabet.letters_of(kind).try_for_each(|letter| out.push(letter)),
         }
     }
 }

@@ -109,8 +109,8 @@ fn names_and_types() {
     ] {
         assert_error(&format!("{BALANCED}{text}"), ErrorKind::Parse, cause);
     }
-    let epsilon = BALANCED.replace("\n);", ", epsilonTransitions = {}); isEmpty(§balanced);");
-    let cause = "expected a value of type NestedWordAutomaton, found EpsilonNestedWordAutomaton, which can only be printed";
+    let epsilon = format!("{BALANCED}EpsilonNestedWordAutomaton E = §balanced;");
+    let cause = "expected a value of type EpsilonNestedWordAutomaton, found NestedWordAutomaton";
     assert_error(&epsilon, ErrorKind::Parse, cause);
 }
 

@@ -164,14 +164,17 @@ fn automata_share_an_alphabet_just_if_they_have_the_same_letters() -> Result<()>
 }
 
 #[test]
-fn epsilon_transitions_are_printed_but_never_dropped() {
+fn epsilon_transitions_are_printed_and_count_in_operations() {
     let text = BALANCED.replace("\n);", ", epsilonTransitions = {(top inside)});");
     let once = printed(format!("{text} print(balanced);"));
     assert!(once.starts_with("EpsilonNestedWordAutomaton balanced = ("));
     assert!(once.ends_with("  },\n  epsilonTransitions = {\n    (top inside)\n  }\n);\n"));
     assert_eq!(printed(format!("{once} print(balanced);")), once);
-    let refusal = read(text, None).unwrap_err().to_string();
-    assert_eq!(refusal, "test.ats:1:21: `balanced` has epsilon transitions, which only a script can hold");
+    let checks =
+        "NestedWordAutomaton plain = balanced; print(accepts(plain, [c< >r a]), accepts(plain, [a c< >r]));";
+    let text = text.replace("finalStates = {top}", "finalStates = {inside}");
+    assert_eq!(printed(format!("{text} {checks}")), "true\ntrue\n");
+    assert_eq!(read(text, None).unwrap()[0].1.initial_states().len(), 2);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod formats;
 mod hoa;
 mod imports;
 mod language;
+mod mata;
 mod operations;
 mod reducers;
 

@@ -42,7 +42,7 @@ fn buchi_automata_convert_among_their_formats() {
     let refused = folder.nestrel("convert often.ba --to trs");
     assert_eq!(
         refused.parts(),
-        (2, "", "error: often.ba holds automata, which convert to ats, ba, hoa or dot\n")
+        (2, "", "error: often.ba holds automata, which convert to ats, ba, hoa, mata or dot\n")
     );
     let several = folder.run(&["convert", EXAMPLE, "--to", "ba"]);
     assert!(several.code == 2 && several.stderr.contains("choose with --automaton among program, "));

@@ -32,7 +32,7 @@ from ._errors import (
 )
 from ._evidence import EvidenceItem, EvidenceTerm
 from ._exercise import Exercise
-from ._formats import load_ats, load_automata, parse_ats, parse_ba, parse_hoa, unite_alphabets
+from ._formats import load_ats, load_automata, parse_ats, parse_ba, parse_hoa, parse_mata, unite_alphabets
 from ._formula import Validity, check_formula
 from ._functions import compare, equiv, translate
 from ._grading import Grade, Grading
@@ -41,7 +41,7 @@ from ._inclusion import IncrementalBuchiInclusion, IncrementalInclusion
 from ._library import VERSION as _VERSION
 from ._outcome import Outcome, TechniqueStatistics, Verdict, Witness
 from ._problem import Problem, certificate_queries, check_certificate
-from ._provider import Origin, Provider
+from ._provider import CacheSize, Origin, Provider
 from ._pruning import Pruner, Traps
 from ._question import Question
 from ._rewriting import Rewriting
@@ -58,6 +58,7 @@ __all__ = [
     "Automaton",
     "Builder",
     "BusyError",
+    "CacheSize",
     "CancelledError",
     "ClosedError",
     "Constrained",
@@ -117,6 +118,7 @@ __all__ = [
     "parse_ats",
     "parse_ba",
     "parse_hoa",
+    "parse_mata",
     "translate",
     "unite_alphabets",
 ]

@@ -9,7 +9,7 @@ from ._calls import call, number
 from ._choices import Kind, name_of, number_of
 from ._errors import ArgumentError
 from ._handle import Handle
-from ._library import lib
+from ._library import ffi, lib
 
 
 class Letter(NamedTuple):
@@ -61,6 +61,12 @@ class Alphabet(Handle):
     def add(self, letter: Letter | str) -> None:
         """Adds a letter, unless it is there."""
         self._intern(as_letter(letter))
+
+    def letters_of(self, kind: Kind) -> list[Letter]:
+        """The present letters of one kind, in the order in which they were added."""
+        ids = ffi.new("nestrel_letter[]", len(self))
+        count = number(lib.nestrel_alphabet_copy_letters, self, number_of(Kind, kind), 0, len(ids), ids)
+        return [self._letter(index) for index in ids[0:count]]
 
     def __len__(self) -> int:
         return number(lib.nestrel_alphabet_size, self)

@@ -1,9 +1,10 @@
 """Explicit automata, with their simulations and reducers."""
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 from ._alphabet import Transition
-from ._arguments import optional_state
+from ._arguments import array, optional_state
 from ._calls import call, flag, number, text
 from ._choices import Acceptance, Semantics, Simulation, number_of
 from ._drawing import draw_automaton
@@ -92,6 +93,26 @@ class Automaton(Provider):
         state_map, _ = self._images, self._open()
         return None if state_map is None else tuple(map(optional_state, call(lib.nestrel_state_map_images, state_map)))
 
+    def with_classes(self, classes: Iterable[int]) -> "Automaton":
+        """The same automaton with a number for each state. No reducer merges states whose numbers differ."""
+        return Automaton._of(call(lib.nestrel_automaton_with_classes, self, *array("uint32_t", classes)))
+
+    def classes(self) -> tuple[int, ...] | None:
+        """The class of each state, if they have any. Reducing and pruning keep them; operators do not."""
+        return tuple(call(lib.nestrel_automaton_classes, self)) or None
+
+    def concatenate(self, second: "Automaton", *, semantics: Semantics = "open") -> "Automaton":
+        """The finite words that are a word of this and then one of `second`. Both parts are words of `semantics`."""
+        return Automaton._of(call(lib.nestrel_automaton_concatenate, self, second, number_of(Semantics, semantics)))
+
+    def star(self, *, semantics: Semantics = "open") -> "Automaton":
+        """The finite words that are any number of this automaton's words in a row."""
+        return Automaton._of(call(lib.nestrel_automaton_star, self, number_of(Semantics, semantics)))
+
+    def reverse(self) -> "Automaton":
+        """The finite words read backwards. Calls and returns change places, in a new alphabet if there are any."""
+        return Automaton._of(call(lib.nestrel_automaton_reverse, self))
+
     def _reduced(self, function: Any, *arguments: int) -> "Automaton":
         explicit, images = call(function, self, *arguments)
         return Automaton._of(explicit, images=images)
@@ -171,6 +192,10 @@ class Automaton(Provider):
     def to_ba(self) -> str:
         """The Büchi automaton in the `.ba` format. It refuses calls and returns."""
         return text(lib.nestrel_automaton_write_ba, self)
+
+    def to_mata(self) -> str:
+        """The finite automaton in Mata's format. It refuses calls and returns."""
+        return text(lib.nestrel_automaton_write_mata, self)
 
     def to_dot(self, name: str = "A") -> str:
         """A Graphviz graph called `name`."""

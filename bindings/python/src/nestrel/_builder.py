@@ -80,6 +80,14 @@ class Builder(Handle):
         """Adds a transition on the return of this name, taken when `top` is the caller or, for None, there is none."""
         self.add_transitions([Transition(source, Letter(name, "return"), target, top)])
 
+    def add_epsilon(self, source: int, target: int) -> None:
+        """Adds a transition that reads no letter and leaves the stack alone.
+
+        `build` replaces these by transitions on letters, for the same finite and infinite words. All states keep their
+        ids. One that they lead to through a final state may get a final copy, with a higher id.
+        """
+        call(lib.nestrel_builder_add_epsilon, self, source, target)
+
     def add_transitions(self, transitions: Iterable[Transition]) -> None:
         """Adds transitions of any kinds: all of them or, after a failure, none. It is faster than one by one."""
         alphabet, listed = self._alphabet, list(transitions)

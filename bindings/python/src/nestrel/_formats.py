@@ -1,4 +1,4 @@
-"""Reading automata: AutomataScript, HOA and `.ba`."""
+"""Reading automata: AutomataScript, HOA, `.ba` and `.mata`."""
 
 import os
 from typing import Any
@@ -38,8 +38,13 @@ def parse_ba(source: str | bytes, *, file: str = "<text>") -> Automaton:
     return Automaton._of(call(lib.nestrel_automaton_read_ba, contents(source), file))
 
 
+def parse_mata(source: str | bytes, *, file: str = "<text>") -> dict[str, Automaton]:
+    """The finite automata of a text in Mata's format, in its order. They are named after `file`."""
+    return _definitions(call(lib.nestrel_definitions_read_mata, contents(source), file))
+
+
 def load_automata(path: StrPath) -> dict[str, Automaton]:
-    """The automata of a file in AutomataScript, HOA or the `.ba` format, by name and in its order.
+    """The automata of a file in AutomataScript, HOA, `.ba` or `.mata`, by name and in its order.
 
     Each has an alphabet of its own, so pass two to `unite_alphabets` before you compare them.
     """

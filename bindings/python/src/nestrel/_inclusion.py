@@ -16,10 +16,17 @@ class IncrementalInclusion(Handle):
 
     All rounds share one cache, and any number of automata can be added. A call that fails leaves it as it was.
     It serves one thread at a time. It does not keep infinite words; `IncrementalBuchiInclusion` does.
+
+    Args:
+        minuend: The automaton whose words are to be covered.
+        semantics: Which words exist.
+        automatic_compaction: Whether `add` compacts when that pays. Without it the remainder keeps its ids, and its
+            dead ends, which a proof needs.
     """
 
-    def __init__(self, minuend: Provider, *, semantics: Semantics = "open") -> None:
+    def __init__(self, minuend: Provider, *, semantics: Semantics = "open", automatic_compaction: bool = True) -> None:
         self._pointer = call(lib.nestrel_inclusion_new, minuend, number_of(Semantics, semantics))
+        call(lib.nestrel_inclusion_set_automatic_compaction, self, automatic_compaction)
         # The minuend's come first. Remainders share this list, as they share the cache.
         self._hosts = [minuend._hosts]
 

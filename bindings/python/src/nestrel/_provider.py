@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from ._alphabet import Alphabet, Letter, Transition, as_letter
 from ._arguments import optional_state, stack_top
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from ._automaton import Automaton
     from ._pruning import Traps
 
+_Value = TypeVar("_Value")
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -36,6 +40,13 @@ class Origin:
     left: int | None
     right: int | None
     relation: tuple[tuple[int | None, int], ...]
+
+
+class CacheSize(NamedTuple):
+    """The states about whose transitions a lazy provider has been asked, and the transitions in its answers."""
+
+    states: int
+    transitions: int
 
 
 class Provider(Handle):
@@ -87,6 +98,26 @@ class Provider(Handle):
         left, right = map(optional_state, call(lib.nestrel_provider_origin, self, state))
         pairs = call(lib.nestrel_provider_origin_relation, self, state)
         return Origin(left, right, tuple((optional_state(down), up) for down, up in pairs))
+
+    def origin_in_added(self, state: int) -> dict[int, tuple[int, ...]]:
+        """For the remainder of an `IncrementalInclusion`, the states that each added automaton can be in.
+
+        The automata are numbered from 0 in the order of their addition. One that has no run there is left out.
+        """
+        listed = call(lib.nestrel_added_states_items, call(lib.nestrel_provider_origin_in_added, self, state))
+        return _grouped(listed)
+
+    def callers(self, *, semantics: Semantics = "open") -> dict[int, tuple[int | None, ...]]:
+        """Each state that a run reaches, with the callers that can be on top of the stack there.
+
+        None stands for the empty stack. It explores the provider fully.
+        """
+        found = call(lib.nestrel_provider_reachable_pairs, self, number_of(Semantics, semantics))
+        return _grouped((state, optional_state(caller)) for caller, state in call(lib.nestrel_pairs_items, found))
+
+    def cache_size(self) -> CacheSize:
+        """How much of this provider has been worked out. Its operands have caches of their own."""
+        return CacheSize(*call(lib.nestrel_provider_cache_size, self))
 
     def _operator(self, function: Any, *others: Handle) -> "Provider":
         return Provider._adopt(call(function, self, *others), [operand._hosts for operand in (self, *others)])
@@ -149,6 +180,17 @@ class Provider(Handle):
         """
         return self._operator(lib.nestrel_provider_assume_deterministic)
 
+    def assume_final_traps(self) -> "Provider":
+        """The same provider with the promise that each final state accepts every continuation.
+
+        A difference or an inclusion then asks this subtrahend nothing about a final state. Nothing checks the promise.
+        """
+        return self._operator(lib.nestrel_provider_assume_final_traps)
+
+    def keep_names(self) -> "Provider":
+        """The same provider. Its copies, and those of all operators on it, name each state after what it stands for."""
+        return self._operator(lib.nestrel_provider_keep_names)
+
     def _copy(self, function: Any, semantics: Semantics) -> "Automaton":
         from ._automaton import Automaton
 
@@ -185,6 +227,10 @@ class Provider(Handle):
         """Whether no finite word is accepted. It answers however long the shortest word is."""
         return flag(lib.nestrel_provider_is_empty, self, number_of(Semantics, semantics))
 
+    def is_finite(self, *, semantics: Semantics = "open") -> bool:
+        """Whether only finitely many finite words are accepted."""
+        return flag(lib.nestrel_provider_is_finite, self, number_of(Semantics, semantics))
+
     def buchi_is_empty(self, *, semantics: Semantics = "open") -> bool:
         """Whether no infinite word is accepted."""
         return flag(lib.nestrel_provider_buchi_is_empty, self, number_of(Semantics, semantics))
@@ -217,6 +263,10 @@ class Provider(Handle):
         table, host = guide_table(guide, self._alphabet)
         function = lib.nestrel_provider_guided_lasso
         return read_lasso(call(function, self, table, host.data, number_of(Semantics, semantics)))
+
+    def lift_run(self, run: Run) -> Run | None:
+        """The accepting run of this difference or remainder that follows a run of its minuend, or None."""
+        return read_run(call(lib.nestrel_provider_lift_run, self, run_handle(run, self._alphabet)))
 
     def validate(self, witness: Run | Lasso, *, semantics: Semantics = "open") -> None:
         """Replays a run or a lasso without any search, and raises `InvalidWitnessError` unless it is accepting."""
@@ -281,6 +331,11 @@ class Provider(Handle):
             return self.to_svg()
         except (ClosedError, StoppedError):
             return None
+
+
+def _grouped(pairs: Iterable[tuple[int, _Value]]) -> dict[int, tuple[_Value, ...]]:
+    """The values under each key, of pairs that are sorted by their keys."""
+    return {key: tuple(value for _, value in group) for key, group in groupby(pairs, itemgetter(0))}
 
 
 def _side(value: int) -> Literal["left", "right"]:

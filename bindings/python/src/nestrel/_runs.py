@@ -8,6 +8,7 @@ from ._alphabet import Alphabet, Letter, as_letter
 from ._arguments import array
 from ._calls import call, number, text
 from ._context import without_deadline
+from ._guide import Guide, guide_table
 from ._library import lib
 
 
@@ -29,6 +30,12 @@ class Run:
         with without_deadline():
             positions = call(lib.nestrel_run_matching, run_handle(self, _alphabet_of(self)))
         return tuple(None if position == lib.NESTREL_UNMATCHED else position for position in positions)
+
+    def cost(self, guide: Guide) -> int:
+        """What the run costs under the guide's costs and penalties, as `Provider.cheapest_run` counts it."""
+        alphabet = _alphabet_of(self)
+        table, host = guide_table(guide, alphabet)
+        return number(lib.nestrel_run_cost, run_handle(self, alphabet), table, host.data)
 
     def to_ats(self) -> str:
         """The word as an AutomataScript literal, such as `[f< "x := 0" >f]`."""

@@ -92,5 +92,5 @@ def _letters(user: _User, state: int, kind_number: int, out: Any) -> None:
     kind = name_of(Kind, kind_number)
     letters = automaton.letters(state, kind)
     if letters is None:
-        letters = (letter for letter in alphabet if letter.kind == kind)
+        letters = alphabet.letters_of(kind)
     _answer(out, map(alphabet._id, letters))

@@ -19,21 +19,48 @@ use nestrel_base::{Call, Context, Phase, Result};
 
 use super::colouring::Colouring;
 use super::partition::{BlockId, Partition};
+use super::pipeline::optional;
 use super::quotient::{Reduction, quotient};
 use crate::nwa::graph::Adjacency;
 use crate::nwa::search::Reachable;
 use crate::nwa::{Automaton, Kind, Row, Semantics, StackTop, State, Transition, Via};
 
+/// Whether a state that returns may share a block with one that does not, which it can if no caller has both.
+#[derive(Clone, Copy, PartialEq)]
+enum Exits {
+    Apart,
+    /// It takes the callers of all states, and not only those of the exits.
+    Mixed,
+}
+
+/// There can be as many contexts as pairs of states, so only a small quotient gets a second pass with all of them.
+const MOST_STATES_WITH_ALL_CONTEXTS: usize = 256;
+
 impl Automaton {
     /// Merges states that behave alike wherever they can be reached, and drops those that cannot.
     /// It keeps the finite and the Büchi language, and gives a DFA without dead states its minimal size.
     pub fn bisimulation_quotient(&self, semantics: Semantics, context: &Context) -> Result<Reduction> {
-        self.within_classes(None, context, &|automaton, call| automaton.merge_bisimilar(semantics, call))
+        self.within_classes(None, context, &|automaton, call| {
+            let mut result = automaton.merge_bisimilar(semantics, call)?;
+            let small = &result.automaton;
+            if small.state_count() <= MOST_STATES_WITH_ALL_CONTEXTS && small.rows(Kind::Return).len() > 0 {
+                let reachable = optional(Reachable::with_all_contexts(&small.provider(), semantics, call))?;
+                let merged =
+                    reachable.map(|it| small.merge_in_contexts(&it, Exits::Mixed, call)).transpose()?;
+                merged.map(|merged| result.continue_with(merged));
+            }
+            Ok(result)
+        })
     }
 
     pub(super) fn merge_bisimilar(&self, semantics: Semantics, call: &Call) -> Result<Reduction> {
         let reachable = Reachable::with_exit_contexts(&self.provider(), semantics, call)?;
-        let blocks = call.hot(Phase::PartitionRefinement, |_| Refiner::new(self, &reachable, call)?.run())?;
+        self.merge_in_contexts(&reachable, Exits::Apart, call)
+    }
+
+    fn merge_in_contexts(&self, reachable: &Reachable, exits: Exits, call: &Call) -> Result<Reduction> {
+        let refine = |_: &_| Refiner::new(self, reachable, exits, call)?.run();
+        let blocks = call.hot(Phase::PartitionRefinement, refine)?;
         let transitions = |kind| {
             // One member's steps are those of its whole block. Returns are taken from all members, since each
             // is reached under only some of the callers.
@@ -82,9 +109,14 @@ fn slot(top: StackTop) -> usize {
 }
 
 impl<'a> Refiner<'a> {
-    fn new(automaton: &'a Automaton, reachable: &Reachable, call: &'a Call<'a>) -> Result<Self> {
+    fn new(
+        automaton: &'a Automaton,
+        reachable: &Reachable,
+        exits: Exits,
+        call: &'a Call<'a>,
+    ) -> Result<Self> {
         let (scratch, count, mask) = (call.scratch()?, automaton.state_count(), &reachable.mask);
-        let mut is_exit = WorkVec::filled(count, false, scratch)?;
+        let mut is_exit = WorkVec::filled(count, exits == Exits::Mixed, scratch)?;
         mask.returns.iter().for_each(|transition| is_exit[transition.source.index()] = true);
         let key = |state: u32| {
             let (is_final, is_exit) = (automaton.is_final(State(state)), is_exit[state as usize]);

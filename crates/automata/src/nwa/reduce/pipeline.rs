@@ -43,6 +43,8 @@ impl Automaton {
                 if acceptance == Acceptance::Buchi {
                     passes.take(&mut merged)?;
                     optional(passes.result.automaton.merge_fairly(semantics, &mut merged, call))?;
+                    passes.take(&mut merged)?;
+                    passes.prune_fairly()?;
                 }
                 Ok(())
             })?;
@@ -133,6 +135,14 @@ impl<'a> Passes<'a> {
                 return Ok(());
             }
         }
+    }
+
+    fn prune_fairly(&mut self) -> Result<()> {
+        let pruned = optional(self.result.automaton.prune_fairly(self.rules.semantics, self.call))?;
+        let Some(pruned) = pruned.flatten() else { return Ok(()) };
+        self.result.continue_with(pruned);
+        self.result.continue_with(without_dead_ends(&self.result.automaton, self.rules, self.call)?);
+        self.merge_bisimilar()
     }
 
     fn merge_similar(&mut self) -> Result<()> {

@@ -5,7 +5,7 @@ use nestrel_base::{Call, Context, Result};
 
 use super::quotient::{Reduction, quotient};
 use crate::nwa::search::Mask;
-use crate::nwa::simulation::{BitMatrix, Rules, context_independent};
+use crate::nwa::simulation::{BitMatrix, Rules, context_independent, fair};
 use crate::nwa::{Acceptance, Automaton, Kind, Semantics, Simulation, State, Transition, Via};
 
 impl Automaton {
@@ -45,12 +45,35 @@ impl Automaton {
             leaders.push(leader.expect("a state simulates itself") as u32)?;
             call.tick(tries + self.state_count() / 256)?;
         }
+        let dominance = Some(&relation).filter(|_| rules.simulation == Simulation::Direct);
+        self.undominated(|state| leaders[state.index()], dominance, call)
+    }
+
+    /// Drops the transitions whose target a sibling's fairly simulates, and not the reverse. That can lose infinite words,
+    /// so the result is certified by inclusion. It is `None` if there is nothing to drop, or too much.
+    pub(super) fn prune_fairly(&self, semantics: Semantics, call: &Call) -> Result<Option<Reduction>> {
+        if !self.has_choice(call)? {
+            return Ok(None);
+        }
+        let relation = fair(self, (self.state_count(), 0), semantics, call)?;
+        let pruned = self.undominated(|state| state.0, Some(&relation), call)?;
+        let is_smaller = pruned.automaton.transition_count() < self.transition_count();
+        Ok((is_smaller && self.is_buchi_subset_of(&pruned.automaton, semantics, call)?).then_some(pruned))
+    }
+
+    /// The quotient by `class_of`, without the transitions that have a sibling with a strictly greater target.
+    fn undominated(
+        &self,
+        class_of: impl Fn(State) -> u32,
+        dominance: Option<&BitMatrix>,
+        call: &Call,
+    ) -> Result<Reduction> {
         let needed = |kind| {
             let mut kept = WorkVec::new(call.scratch()?);
             for transition in self.transitions(kind) {
                 call.tick(1)?;
-                if rules.simulation != Simulation::Direct
-                    || !self.is_dominated(transition, kind, &relation, call)?
+                if !dominance
+                    .map_or(Ok(false), |relation| self.is_dominated(transition, kind, relation, call))?
                 {
                     kept.push(transition)?;
                 }
@@ -58,7 +81,7 @@ impl Automaton {
             Ok(kept)
         };
         let kept = [needed(Kind::Internal)?, needed(Kind::Call)?, needed(Kind::Return)?];
-        quotient(self, |state| Some(leaders[state.index()]), |kind| kept[kind as usize].iter().copied(), call)
+        quotient(self, |state| Some(class_of(state)), |kind| kept[kind as usize].iter().copied(), call)
     }
 
     fn is_dominated(

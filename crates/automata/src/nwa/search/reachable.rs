@@ -116,6 +116,21 @@ impl Reachable {
         Self::explore(provider, semantics, Contexts::OfFinalStates, call)
     }
 
+    /// The reachable part, with the stack tops of all states that a return can read.
+    pub(in crate::nwa) fn with_all_contexts(
+        provider: &Provider,
+        semantics: Semantics,
+        call: &Call,
+    ) -> Result<Self> {
+        let mut all = Self::explore(provider, semantics, Contexts::OfAll, call)?;
+        if !semantics.has_pending_returns() {
+            let mut matched = WorkVec::new(call.scratch()?);
+            matched.extend(all.contexts.iter().copied().filter(|context| context.1 != StackTop::BOTTOM))?;
+            all.contexts = matched;
+        }
+        Ok(all)
+    }
+
     fn explore(provider: &Provider, semantics: Semantics, wanted: Contexts, call: &Call) -> Result<Self> {
         let scratch = call.scratch()?;
         let finds = Finds { wanted, returns: WorkVec::new(scratch), contexts: WorkVec::new(scratch) };
