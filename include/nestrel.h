@@ -826,6 +826,9 @@ typedef uint32_t nestrel_grades_format;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A list of `nestrel_added_state`. Threads may share it.
+typedef struct nestrel_added_states nestrel_added_states;
+
 // Numbers letters, each a name with a kind, densely from 0. It only ever grows, so automata stay valid while
 // letters are added. Threads may share it.
 typedef struct nestrel_alphabet nestrel_alphabet;
@@ -893,6 +896,10 @@ typedef struct nestrel_outcome nestrel_outcome;
 
 // Where a provider's callback lists its answer. It lives until that callback returns.
 typedef struct nestrel_output nestrel_output;
+
+// Each state that the runs of a provider reach, with each caller that can be on top of the stack there. That is
+// `NESTREL_BOTTOM` on the empty stack. Threads may share it.
+typedef struct nestrel_pairs nestrel_pairs;
 
 // Which states of an automaton simulate which. It is reflexive and transitive. Threads may share it.
 typedef struct nestrel_preorder nestrel_preorder;
@@ -1025,6 +1032,14 @@ typedef struct nestrel_guide {
 // Takes the next piece of a UTF-8 text. A piece lives until the callback returns, has no closing NUL, and
 // may end inside a character.
 typedef nestrel_status (*nestrel_write_callback)(void *data, const char *bytes, size_t length);
+
+// A state of one of the automata that were added to a `nestrel_inclusion`.
+typedef struct nestrel_added_state {
+    // Which automaton it is. They are numbered from 0, in the order in which they were added.
+    uint32_t automaton;
+    // Its state.
+    nestrel_state state;
+} nestrel_added_state;
 
 // A function symbol of one `nestrel_rewriting`.
 typedef uint32_t nestrel_symbol;
@@ -1178,6 +1193,15 @@ nestrel_status nestrel_alphabet_kind(const struct nestrel_alphabet *alphabet,
                                      nestrel_letter letter,
                                      nestrel_kind *out_kind);
 
+// Copies the letters of one kind, from `first` on and in rising order, into an array with room for `capacity`, and says
+// how many it has copied. Fewer than `capacity` means that there are no more.
+nestrel_status nestrel_alphabet_copy_letters(const struct nestrel_alphabet *alphabet,
+                                             nestrel_kind kind,
+                                             nestrel_letter first,
+                                             size_t capacity,
+                                             nestrel_letter *out_letters,
+                                             size_t *out_count);
+
 // Makes a builder with no states.
 nestrel_status nestrel_builder_new(const struct nestrel_alphabet *alphabet,
                                    struct nestrel_builder **out_builder);
@@ -1238,6 +1262,13 @@ nestrel_status nestrel_builder_add_return(struct nestrel_builder *builder,
                                           nestrel_letter letter,
                                           nestrel_state target);
 
+// Adds an epsilon transition, which reads no letter and leaves the stack alone. A call after it pushes `target`.
+// `nestrel_builder_build` replaces these by transitions on letters, for the same finite and infinite words. All states
+// keep their ids. One that they lead to through a final state may get a final copy, with a higher id.
+nestrel_status nestrel_builder_add_epsilon(struct nestrel_builder *builder,
+                                           nestrel_state source,
+                                           nestrel_state target);
+
 // Adds transitions of any kinds: all of them or, after a failure, none.
 nestrel_status nestrel_builder_add_transitions(struct nestrel_builder *builder,
                                                const struct nestrel_transition *transitions,
@@ -1291,6 +1322,18 @@ nestrel_status nestrel_automaton_state_name(const struct nestrel_automaton *auto
 nestrel_status nestrel_automaton_copy_transitions(const struct nestrel_automaton *automaton,
                                                   size_t capacity,
                                                   struct nestrel_transition *out_transitions);
+
+// Makes the same automaton with a partition of its states: `classes` has any number for each. No reducer merges states
+// of two classes. Reducing and pruning keep the classes; a builder and the operators do not.
+nestrel_status nestrel_automaton_with_classes(const struct nestrel_automaton *automaton,
+                                              const uint32_t *classes,
+                                              size_t count,
+                                              struct nestrel_automaton **out_automaton);
+
+// A view of the class of each state, or NULL if the states are not partitioned. It lives as long as the automaton.
+nestrel_status nestrel_automaton_classes(const struct nestrel_automaton *automaton,
+                                         const uint32_t **out_classes,
+                                         size_t *out_count);
 
 // Frees a state map.
 void nestrel_state_map_free(struct nestrel_state_map *map);
@@ -1367,6 +1410,13 @@ nestrel_status nestrel_provider_origin_relation(const struct nestrel_provider *p
                                                 const struct nestrel_pair **out_pairs,
                                                 size_t *out_count);
 
+// For how many states a lazy provider has cached transitions, and how many transitions its cached answers hold.
+// Its operands have caches of their own, and an explicit automaton has none.
+nestrel_status nestrel_provider_cache_size(const struct nestrel_provider *provider,
+                                           const struct nestrel_context *context,
+                                           size_t *out_states,
+                                           size_t *out_transitions);
+
 // Makes a provider that asks the callbacks and caches their answers. It has the host's state ids.
 // The table is copied. After a failure `data` is still the caller's, and `release` is not called.
 nestrel_status nestrel_provider_new(const struct nestrel_alphabet *alphabet,
@@ -1383,6 +1433,17 @@ nestrel_status nestrel_output_add(struct nestrel_output *out, const uint32_t *id
 // determinisation, and fail with `NESTREL_STATUS_NOT_DETERMINISTIC` if they do meet a choice.
 nestrel_status nestrel_provider_assume_deterministic(const struct nestrel_provider *provider,
                                                      struct nestrel_provider **out_provider);
+
+// Makes the same provider with the promise that each final state accepts every continuation. As a subtrahend of a
+// difference or an inclusion, it is then asked nothing about a final state. Nothing checks the promise. If it is false,
+// the words that have an accepted prefix are subtracted all the same.
+nestrel_status nestrel_provider_assume_final_traps(const struct nestrel_provider *provider,
+                                                   struct nestrel_provider **out_provider);
+
+// Makes the same provider, whose explicit copies name each state after the states that it stands for, as in `(p, q)`. So
+// do the copies of all operators that are built on it.
+nestrel_status nestrel_provider_keep_names(const struct nestrel_provider *provider,
+                                           struct nestrel_provider **out_provider);
 
 // Makes a lazy deterministic provider for the same finite words. Transitions into its sink are left out.
 // It does not keep infinite words, and nothing can: some Buchi languages have no deterministic automaton.
@@ -1461,6 +1522,12 @@ nestrel_status nestrel_provider_is_empty(const struct nestrel_provider *provider
                                          const struct nestrel_context *context,
                                          bool *out_empty);
 
+// Whether only finitely many finite words are accepted. It explores the provider fully.
+nestrel_status nestrel_provider_is_finite(const struct nestrel_provider *provider,
+                                          nestrel_semantics semantics,
+                                          const struct nestrel_context *context,
+                                          bool *out_finite);
+
 // Whether no infinite word is accepted under Buchi acceptance.
 nestrel_status nestrel_provider_buchi_is_empty(const struct nestrel_provider *provider,
                                                nestrel_semantics semantics,
@@ -1533,6 +1600,13 @@ nestrel_status nestrel_provider_validate_lasso(const struct nestrel_provider *pr
                                                nestrel_semantics semantics,
                                                const struct nestrel_context *context);
 
+// Makes the run of a difference or a remainder whose left origins are `run`, a run of the minuend. It gives NULL unless
+// that run is accepting there. It searches nothing, and asks the subtrahends only about this word.
+nestrel_status nestrel_provider_lift_run(const struct nestrel_provider *difference,
+                                         const struct nestrel_run *run,
+                                         const struct nestrel_context *context,
+                                         struct nestrel_run **out_run);
+
 // Makes a cheapest accepting run under the guide's costs and penalties, or gives NULL if the language is empty.
 // It says nothing of infinite words; `nestrel_provider_guided_lasso` does.
 nestrel_status nestrel_provider_guided_run(const struct nestrel_provider *provider,
@@ -1550,6 +1624,13 @@ nestrel_status nestrel_provider_guided_lasso(const struct nestrel_provider *prov
                                              nestrel_semantics semantics,
                                              const struct nestrel_context *context,
                                              struct nestrel_lasso **out_lasso);
+
+// What a run costs under the guide's costs and penalties, as a guided search counts it. The sum stops at `UINT64_MAX`.
+nestrel_status nestrel_run_cost(const struct nestrel_run *run,
+                                const struct nestrel_guide *guide,
+                                void *data,
+                                const struct nestrel_context *context,
+                                uint64_t *out_cost);
 
 // Whether `larger` accepts every finite word that `smaller` accepts.
 // It says nothing of infinite words; `nestrel_provider_buchi_is_included_in` does.
@@ -1694,6 +1775,26 @@ nestrel_status nestrel_run_matching(const struct nestrel_run *run,
 
 // Writes the word, with spaces between letters, calls as `name<` and returns as `>name`.
 nestrel_status nestrel_run_write(const struct nestrel_run *run, nestrel_write_callback write, void *data);
+
+// Explores a provider fully, and makes its reachable pairs. They count against `NESTREL_LIMIT_RELATION_PAIRS`.
+nestrel_status nestrel_provider_reachable_pairs(const struct nestrel_provider *provider,
+                                                nestrel_semantics semantics,
+                                                const struct nestrel_context *context,
+                                                struct nestrel_pairs **out_pairs);
+
+// Frees a set of pairs.
+void nestrel_pairs_free(struct nestrel_pairs *pairs);
+
+// A view of all pairs, ordered by their states and then by their callers. It lives as long as the set.
+nestrel_status nestrel_pairs_items(const struct nestrel_pairs *pairs,
+                                   const struct nestrel_pair **out_items,
+                                   size_t *out_count);
+
+// A view of the callers of a state in rising order, which is empty if no run reaches it. It lives as long as the set.
+nestrel_status nestrel_pairs_callers(const struct nestrel_pairs *pairs,
+                                     nestrel_state state,
+                                     const nestrel_state **out_callers,
+                                     size_t *out_count);
 
 // Makes a pruner with nothing staged.
 nestrel_status nestrel_pruner_new(const struct nestrel_provider *provider,
@@ -1855,6 +1956,26 @@ nestrel_status nestrel_automaton_buchi_closure(const struct nestrel_automaton *a
                                                const struct nestrel_context *context,
                                                struct nestrel_automaton **out_automaton);
 
+// Makes an automaton of the finite words that are a word of `first` and then one of `second`. Both parts are words of
+// `semantics`. Where it has pending returns, those of the second part close the pending calls of the first.
+nestrel_status nestrel_automaton_concatenate(const struct nestrel_automaton *first,
+                                             const struct nestrel_automaton *second,
+                                             nestrel_semantics semantics,
+                                             const struct nestrel_context *context,
+                                             struct nestrel_automaton **out_automaton);
+
+// Makes an automaton of the finite words that are any number of words of `automaton` in a row.
+nestrel_status nestrel_automaton_star(const struct nestrel_automaton *automaton,
+                                      nestrel_semantics semantics,
+                                      const struct nestrel_context *context,
+                                      struct nestrel_automaton **out_automaton);
+
+// Makes an automaton of the finite words read backwards. If there are call or return letters, it has a new alphabet with
+// the same ids and names, in which the two kinds have changed places.
+nestrel_status nestrel_automaton_reverse(const struct nestrel_automaton *automaton,
+                                         const struct nestrel_context *context,
+                                         struct nestrel_automaton **out_automaton);
+
 // Makes an inclusion test with nothing added, and finds its first counterexample. All rounds share one
 // workspace, with this context's budget.
 nestrel_status nestrel_inclusion_new(const struct nestrel_provider *minuend,
@@ -1873,6 +1994,7 @@ nestrel_status nestrel_inclusion_check_candidate(const struct nestrel_inclusion 
                                                  struct nestrel_run **out_run);
 
 // Adds an automaton and makes the next counterexample, or gives NULL if the union now includes the minuend.
+// It may compact, which gives the remainder new ids. Earlier counterexamples stay runs of their own remainders.
 nestrel_status nestrel_inclusion_add(struct nestrel_inclusion *inclusion,
                                      const struct nestrel_provider *subtrahend,
                                      const struct nestrel_context *context,
@@ -1892,6 +2014,11 @@ nestrel_status nestrel_inclusion_remainder(const struct nestrel_inclusion *inclu
 nestrel_status nestrel_inclusion_compact(struct nestrel_inclusion *inclusion,
                                          const struct nestrel_context *context);
 
+// Says whether `nestrel_inclusion_add` compacts when that pays, as it does at first. Without compaction the remainder
+// keeps its ids, and its dead ends, which a proof needs.
+nestrel_status nestrel_inclusion_set_automatic_compaction(struct nestrel_inclusion *inclusion,
+                                                          bool is_on);
+
 // Frees a counterexample.
 void nestrel_counterexample_free(struct nestrel_counterexample *counterexample);
 
@@ -1899,6 +2026,22 @@ void nestrel_counterexample_free(struct nestrel_counterexample *counterexample);
 // After `nestrel_inclusion_compact` it fails with `NESTREL_STATUS_STALE`.
 nestrel_status nestrel_counterexample_run(const struct nestrel_counterexample *counterexample,
                                           struct nestrel_run **out_run);
+
+// Makes the list of the states that the added automata can be in where a `nestrel_inclusion_remainder` is in `state`. A
+// compaction keeps them. An automaton without a run on the words that lead there has none, and states of an explicit
+// automaton from which it accepts nothing may be left out.
+nestrel_status nestrel_provider_origin_in_added(const struct nestrel_provider *remainder,
+                                                nestrel_state state,
+                                                const struct nestrel_context *context,
+                                                struct nestrel_added_states **out_states);
+
+// Frees a list of added states.
+void nestrel_added_states_free(struct nestrel_added_states *states);
+
+// A view of the states, ordered by their automata and then by their ids. It lives as long as the list.
+nestrel_status nestrel_added_states_items(const struct nestrel_added_states *states,
+                                          const struct nestrel_added_state **out_items,
+                                          size_t *out_count);
 
 // Makes an inclusion test with nothing added, and finds its first counterexample.
 nestrel_status nestrel_buchi_inclusion_new(const struct nestrel_provider *minuend,
@@ -1945,7 +2088,16 @@ nestrel_status nestrel_definitions_read_hoa(const char *source,
                                             const struct nestrel_context *context,
                                             struct nestrel_definitions **out_definitions);
 
-// Makes the automata of a text in AutomataScript, HOA or the `.ba` format. The extension of `file` says which, or
+// Makes the finite automata of a text in Mata's format, with explicit letters or labels over bits. They are named after
+// `file`, which also appears in errors.
+nestrel_status nestrel_definitions_read_mata(const char *source,
+                                             size_t source_length,
+                                             const char *file,
+                                             size_t file_length,
+                                             const struct nestrel_context *context,
+                                             struct nestrel_definitions **out_definitions);
+
+// Makes the automata of a text in AutomataScript, HOA, `.ba` or `.mata`. The extension of `file` says which, or
 // else the start of the text. Each automaton has an alphabet of its own; see `nestrel_automaton_unite_alphabets`.
 nestrel_status nestrel_definitions_read(const char *source,
                                         size_t source_length,
@@ -2009,6 +2161,12 @@ nestrel_status nestrel_automaton_write_ba(const struct nestrel_automaton *automa
                                           const struct nestrel_context *context,
                                           nestrel_write_callback write,
                                           void *data);
+
+// Writes an automaton without calls or returns in Mata's format. Letters that are formulas become labels over bits.
+nestrel_status nestrel_automaton_write_mata(const struct nestrel_automaton *automaton,
+                                            const struct nestrel_context *context,
+                                            nestrel_write_callback write,
+                                            void *data);
 
 // Writes an automaton as a DOT graph called `name`.
 nestrel_status nestrel_automaton_write_dot(const struct nestrel_automaton *automaton,

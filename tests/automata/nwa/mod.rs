@@ -7,6 +7,7 @@ mod building;
 mod classes;
 mod crowds;
 mod emptiness;
+mod flat;
 mod inclusion;
 mod incremental;
 mod loops;

@@ -1,6 +1,8 @@
 //! Adjacency arrays, and strongly connected components.
 
-use nestrel_base::workspace::{WorkVec, Workspace};
+use std::hash::Hash;
+
+use nestrel_base::workspace::{IdTable, WorkVec, Workspace, hash_of};
 use nestrel_base::{Call, Result};
 
 /// For each key in `0..len`, a slice of values.
@@ -81,6 +83,31 @@ impl<T: Copy> Adjacency<T> {
     #[inline]
     pub(super) fn of_mut(&mut self, key: usize) -> &mut [T] {
         &mut self.values[self.starts[key]..self.starts[key + 1]]
+    }
+
+    /// Numbers the keys in rising order so that those with equal values share a number, and says how many there are.
+    pub(super) fn number_alike(&self, call: &Call) -> Result<(WorkVec<u32>, usize)>
+    where
+        T: Eq + Hash,
+    {
+        let scratch = call.scratch()?;
+        let (mut ids, mut numbers) = (IdTable::new(scratch), WorkVec::new(scratch));
+        // For each number, its hash and its first key.
+        let mut firsts = WorkVec::<(u64, usize)>::new(scratch);
+        for key in 0..self.key_count() {
+            let (values, hash) = (self.of(key), hash_of(self.of(key)));
+            call.tick(1 + values.len() / 8)?;
+            numbers.push(
+                match ids.find(hash, |id| firsts[id].0 == hash && self.of(firsts[id].1) == values) {
+                    Some(known) => known,
+                    None => {
+                        ids.reserve(|id| firsts[id].0)?;
+                        firsts.push((hash, key)).map(|()| ids.add(hash))?
+                    }
+                },
+            )?;
+        }
+        Ok((numbers, firsts.len()))
     }
 
     /// Numbers the strongly connected components, by Tarjan's algorithm with an explicit stack.

@@ -37,6 +37,12 @@ impl Rows {
         })
     }
 
+    /// No transitions at all.
+    pub(crate) fn empty(states: usize, call: &Call) -> Result<Self> {
+        let (tops, letters, targets, distinct_letters) = Default::default();
+        Ok(Self { starts: owned::filled(states + 1, 0, call)?, tops, letters, targets, distinct_letters })
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, letter: Letter, target: State) {
         self.letters.push(letter);
@@ -71,6 +77,9 @@ impl Rows {
         transitions: impl Iterator<Item = Transition> + Clone,
         call: &Call,
     ) -> Result<Self> {
+        if transitions.clone().next().is_none() {
+            return Self::empty(states, call);
+        }
         let entries =
             transitions.map(|entry| (entry.source.index(), (entry.top, entry.letter, entry.target)));
         let mut by_source = Adjacency::group(states, entries, call)?;

@@ -7,9 +7,9 @@
 /// Less work than this fits the processor's cache, and no compaction can make it faster.
 const LEAST_WORK: u64 = 1 << 14;
 /// How many times the size of the remainder the rounds must have cost.
-const COPIES: u64 = 4;
+const COPIES: u64 = 16;
 /// The lazy rounds may cost what the eager ones would, divided by this.
-const SHARE: u64 = 32;
+const SHARE: u64 = 4;
 /// The budget of a compaction for each unit of the rounds' work, which takes several accesses to tables.
 const BUDGET_PER_UNIT: u64 = 64;
 
@@ -31,7 +31,9 @@ impl Schedule {
     /// The budget for a compaction, if one is due. Unless that succeeds, the next is put off.
     pub(super) fn attempt(&mut self, cached: usize, size: Option<usize>) -> Option<u64> {
         let (work, size) = (self.searched + cached as u64, size.unwrap_or(0) as u64);
-        let due = LEAST_WORK.max(COPIES * size).max(self.rounds.saturating_mul(size) / SHARE);
+        // A compaction takes each subtrahend as far as it lives. The part of the work that was new tells how far that is.
+        let eager = u128::from(self.rounds) * u128::from(size) * cached as u128 / u128::from(work.max(1));
+        let due = LEAST_WORK.max(COPIES * size).max(u64::try_from(eager).unwrap_or(u64::MAX) / SHARE);
         (work >= due.max(self.failed_at.saturating_mul(BUDGET_PER_UNIT))).then(|| {
             self.failed_at = work;
             work.saturating_mul(BUDGET_PER_UNIT)

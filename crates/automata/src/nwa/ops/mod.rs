@@ -1,6 +1,7 @@
 //! The lazy operators.
 
 mod ancestry;
+mod bit_steps;
 mod compound;
 mod difference;
 mod lasso_word;

@@ -1,14 +1,15 @@
 //! Determinisation, over hash-consed [relations](super::relation).
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use nestrel_base::workspace::{IdTable, Span, WorkVec, hash_of};
 use nestrel_base::{Call, Context, Result, sort_by_key};
 
 use super::TrapCertificate;
+use super::bit_steps::BitSteps;
 use super::relation::{self, Step};
 use crate::nwa::provider::{Operator, Parentage, Properties, Relation, RowBuffer, RowCost, Work};
-use crate::nwa::{Letter, Pair, Provider, State, Via};
+use crate::nwa::{Kind, Letter, Pair, Provider, StackTop, State, Via};
 
 /// Under a certificate, this state stands for every relation that holds a trap. It is never expanded.
 pub(super) const TRAPPED: State = State(0);
@@ -43,6 +44,9 @@ impl Provider {
                 relations: RefCell::new(relations),
                 pairs: RefCell::new(WorkVec::new(workspace)),
                 moves: RefCell::new(WorkVec::new(workspace)),
+                singletons: RefCell::new(WorkVec::new(workspace)),
+                bit_steps: RefCell::new(None),
+                sorted: Cell::new(0),
             })
         })
     }
@@ -54,6 +58,12 @@ struct Powerset {
     relations: RefCell<Relations>,
     pairs: RefCell<WorkVec<Pair>>,
     moves: RefCell<WorkVec<(Letter, Pair)>>,
+    /// For a state of the operand, the relation that has just it on the empty stack, or `NONE` if that is not known.
+    singletons: RefCell<WorkVec<State>>,
+    /// They are made once sorting has cost a good part of what making them does.
+    bit_steps: RefCell<Option<BitSteps>>,
+    /// How many moves have been sorted.
+    sorted: Cell<usize>,
 }
 
 struct Relations {
@@ -104,7 +114,33 @@ impl Powerset {
         self.certificate.as_ref().is_none_or(|certificate| !certificate.is_dead(state))
     }
 
-    fn intern(&self, pairs: &[Pair], Work { call, shelf }: Work) -> Result<State> {
+    /// Writes the internal row of a relation by bit sets, if they suit it, and says whether they did.
+    fn row_by_bits(&self, relation: &[Pair], out: &mut RowBuffer, work: Work) -> Result<bool> {
+        let suits = |automaton: &&_| self.certificate.is_none() && BitSteps::suit(automaton, relation.len());
+        let Some(automaton) = self.operand.as_explicit().filter(suits) else { return Ok(false) };
+        let steps = &mut *self.bit_steps.borrow_mut();
+        if steps.is_none()
+            && self.sorted.get() > 64 + (automaton.transition_count() + automaton.alphabet().len()) / 8
+        {
+            *steps = Some(BitSteps::new(automaton, work.shelf.workspace(), work.call)?);
+        }
+        let Some(steps) = steps else { return Ok(false) };
+        let intern = |pairs: &[Pair]| self.intern(pairs, work);
+        steps.row(relation, out, (&mut self.pairs.borrow_mut(), intern), work.call).map(|()| true)
+    }
+
+    #[inline]
+    fn intern(&self, pairs: &[Pair], work: Work) -> Result<State> {
+        let [Pair { down: StackTop::BOTTOM, up }] = *pairs else { return self.intern_by_hash(pairs, work) };
+        if let Some(known) = self.singletons.borrow().get(up.index()).and_then(|state| state.if_some()) {
+            return Ok(known);
+        }
+        let state = self.intern_by_hash(pairs, work)?;
+        *self.singletons.borrow_mut().slot(up.index(), State::NONE)? = state;
+        Ok(state)
+    }
+
+    fn intern_by_hash(&self, pairs: &[Pair], Work { call, shelf }: Work) -> Result<State> {
         if self
             .certificate
             .as_ref()
@@ -153,14 +189,31 @@ impl Operator for Powerset {
     }
 
     fn row(&self, state: State, via: Via, out: &mut RowBuffer, work: Work) -> Result<()> {
+        let step = self.step(state, via, work);
+        if self.operand.as_explicit().is_some_and(|automaton| automaton.rows(via.kind()).len() == 0) {
+            return Ok(());
+        }
+        if let ([Pair { down, up }], Via::Internal) = (step.current, via)
+            && let row = self.operand.row(*up, via, work.call)?
+            && !row.has_choice()
+        {
+            let mut kept = row.iter().filter(|&(_, up)| self.is_worth_keeping(up));
+            return kept.try_for_each(|(letter, up)| {
+                out.push(letter, self.intern(&[Pair { down: *down, up }], work)?)
+            });
+        }
+        if via == Via::Internal && self.row_by_bits(step.current, out, work)? {
+            return Ok(());
+        }
         let (moves, pairs) = (&mut *self.moves.borrow_mut(), &mut *self.pairs.borrow_mut());
         moves.clear();
-        self.step(state, via, work).for_each_query(|state, via, down| {
+        step.for_each_query(|state, via, down| {
             let row = self.operand.row(state, via, work.call)?;
             work.call.tick(1 + row.len())?;
             let mut kept = row.iter().filter(|&(_, up)| self.is_worth_keeping(up));
             kept.try_for_each(|(letter, up)| moves.push((letter, Pair { down, up })))
         })?;
+        self.sorted.set(self.sorted.get().saturating_add(moves.len()));
         sort_by_key(moves, |&(letter, _)| letter, work.call)?;
         for group in moves.chunk_by(|first, second| first.0 == second.0) {
             pairs.clear();
@@ -187,6 +240,9 @@ impl Operator for Powerset {
     }
 
     fn may_return(&self, state: State, work: Work) -> Result<bool> {
+        if self.operand.as_explicit().is_some_and(|automaton| automaton.rows(Kind::Return).len() == 0) {
+            return Ok(false);
+        }
         for pair in self.relation(state, work) {
             if self.operand.may_return(pair.up, work.call)? {
                 return Ok(true);

@@ -187,6 +187,10 @@ impl Operator for Product {
                 || self.sides[follow].may_return(states[follow], call)?))
     }
 
+    fn is_intersection(&self) -> bool {
+        self.acceptance == Acceptance::Finite
+    }
+
     fn followed(&self, state: State) -> Option<State> {
         Some(self.states.key(state).0)
     }

@@ -154,6 +154,15 @@ impl Provider {
         self.as_lazy().map_or(Ok(None), |lazy| lazy.inspect(|operator| operator.minuend().cloned()))
     }
 
+    /// The operands, if this is an intersection of finite words.
+    pub(super) fn intersected(&self) -> Result<Option<&[Provider; 2]>> {
+        let Some(lazy) = self.as_lazy() else { return Ok(None) };
+        Ok(lazy
+            .inspect(|operator| operator.is_intersection())?
+            .then(|| lazy.operands.first_chunk())
+            .flatten())
+    }
+
     /// An explicit automaton whose transitions those of this provider follow, and the state there that `state` follows.
     pub(super) fn skeleton(&self, mut state: State) -> Result<Option<(&Automaton, State)>> {
         let mut provider = self;

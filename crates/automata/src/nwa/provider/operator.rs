@@ -41,6 +41,11 @@ pub(crate) trait Operator: Any + Send {
         None
     }
 
+    /// Whether this is the intersection of the finite words of its two operands.
+    fn is_intersection(&self) -> bool {
+        false
+    }
+
     /// The minuend, if this is a difference of finite words. The `left` origins are its states.
     fn minuend(&self) -> Option<&Provider> {
         None

@@ -1,16 +1,15 @@
-//! Hopcroft's minimisation, in Valmari and Lehtinen's form for partial DFAs.
+//! Hopcroft's minimisation, for partial DFAs.
 //!
 //! The sink stays implicit: dead states are dropped first, and then a missing transition differs from every
-//! present one. States and transitions are partitioned side by side, and each partition refines the other.
+//! present one. A block splits the others on all letters in one go, so that nothing scans the alphabet.
 
 use nestrel_base::workspace::WorkVec;
 use nestrel_base::{Call, Context, Error, ErrorKind, Phase, Result};
 
 use super::partition::{BlockId, Partition};
-use super::quotient::{Reduction, quotient};
+use super::quotient::{Reduction, quotient_of_dfa};
 use crate::nwa::graph::Adjacency;
-use crate::nwa::search::Mask;
-use crate::nwa::{Acceptance, Automaton, Kind, Semantics, State};
+use crate::nwa::{Acceptance, Automaton, Kind, Letter, Semantics, State, Via};
 
 impl Automaton {
     /// The smallest DFA for the same finite words, without a sink: an empty language gives no states.
@@ -28,48 +27,75 @@ impl Automaton {
             ));
         }
         self.within_classes(Some((Acceptance::Finite, Semantics::Closed)), context, &|dfa, call| {
-            let live = Mask::live(&dfa.provider(), Acceptance::Finite, Semantics::Closed, call)?;
-            let blocks = call.hot(Phase::Hopcroft, |_| refine(dfa, &live.keeps, call))?;
-            let representatives =
-                (0..blocks.block_count() as BlockId).map(|block| State(blocks.members(block)[0]));
-            let transitions =
-                |kind| representatives.clone().flat_map(move |state| dfa.rows(kind).leaving(state));
-            quotient(dfa, |state| blocks.block_if_inside(state.0), transitions, call)
+            let blocks = call.hot(Phase::Hopcroft, |_| refine(dfa, call))?;
+            quotient_of_dfa(dfa, |state| blocks.block_if_inside(state.0), call)
         })
     }
 }
 
-fn refine(automaton: &Automaton, is_live: &[bool], call: &Call) -> Result<Partition> {
-    let mut transitions = WorkVec::new(call.scratch()?);
-    let all = automaton.transitions(Kind::Internal);
-    transitions.extend(
-        all.filter(|transition| is_live[transition.source.index()] && is_live[transition.target.index()]),
-    )?;
-    let ends = transitions.iter().zip(0u32..).map(|(transition, id)| (transition.target.index(), id));
-    let incoming = Adjacency::group(automaton.state_count(), ends, call)?;
+/// Marks and lists all that `next` leads to from the `roots`, which are distinct.
+fn closure<I: Iterator<Item = State>>(
+    roots: impl Iterator<Item = State>,
+    next: impl Fn(State) -> I,
+    (state_count, call): (usize, &Call),
+) -> Result<(WorkVec<bool>, WorkVec<State>)> {
+    let (mut is_member, mut members) =
+        (WorkVec::filled(state_count, false, call.scratch()?)?, WorkVec::new(call.scratch()?));
+    members.extend(roots.inspect(|root| is_member[root.index()] = true))?;
+    let mut done = 0;
+    while let Some(&state) = members.get(done).filter(|_| members.len() < state_count) {
+        done += 1;
+        let neighbours = next(state);
+        call.tick(1 + neighbours.size_hint().0)?;
+        members.extend(neighbours.filter(|it| !std::mem::replace(&mut is_member[it.index()], true)))?;
+    }
+    Ok((is_member, members))
+}
 
-    let finality = |state| is_live[state as usize].then(|| usize::from(automaton.is_final(State(state))));
-    let mut blocks = Partition::by_key(automaton.state_count(), 2, finality, call)?;
-    let letter = |id| Some(transitions[id as usize].letter.index());
-    let mut cords = Partition::by_key(transitions.len(), automaton.alphabet().len(), letter, call)?;
+/// The classes of the states that are reachable and not dead.
+fn refine(dfa: &Automaton, call: &Call) -> Result<Partition> {
+    let (scratch, count) = (call.scratch()?, dfa.state_count());
+    let row = |state| dfa.row(state, Via::Internal);
+    let targets = |state| row(state).targets().iter().copied();
+    let (is_reached, _) = closure(dfa.initial_states().iter().copied(), targets, (count, call))?;
+    let reached = dfa.states().filter(|state| is_reached[state.index()]);
+    let leaving = |source| row(source).iter().map(move |(letter, target)| (target.index(), (letter, source)));
+    let incoming = Adjacency::group(count, reached.clone().flat_map(leaving), call)?;
+    let sources = |state: State| incoming.of(state.index()).iter().map(|edge| edge.1);
+    let (is_live, live) = closure(reached.filter(|&state| dfa.is_final(state)), sources, (count, call))?;
 
-    // The first block need not split the cords: what the others leave of each cord leads into it.
-    let (mut next_block, mut next_cord) = (1, 0);
-    while next_cord < cords.block_count() {
-        for &id in cords.members(next_cord as BlockId) {
-            call.tick(1)?;
-            blocks.mark(transitions[id as usize].source.0)?;
-        }
-        blocks.split_marked(call)?;
-        next_cord += 1;
-        while next_block < blocks.block_count() {
-            for &state in blocks.members(next_block as BlockId) {
-                call.tick(1 + incoming.of(state as usize).len())?;
-                incoming.of(state as usize).iter().try_for_each(|&id| cords.mark(id))?;
+    let finality = |state| is_live[state as usize].then(|| usize::from(dfa.is_final(State(state))));
+    let mut blocks = Partition::by_key(count, 2, finality, call)?;
+    // The sources of the transitions into the splitter, as a linked list for each letter.
+    const END: u32 = u32::MAX;
+    let (mut heads, mut cells) =
+        (WorkVec::filled(dfa.alphabet().len(), END, scratch)?, WorkVec::new(scratch));
+    let mut letters = WorkVec::<Letter>::new(scratch);
+    // Of a block that is split, the smaller part is new. So every new block is a splitter, and no other need be again.
+    let mut splitter: BlockId = 0;
+    while (splitter as usize) < blocks.block_count() && blocks.block_count() < live.len() {
+        cells.clear();
+        for &state in blocks.members(splitter) {
+            let edges = incoming.of(state as usize);
+            call.tick(1 + 2 * edges.len())?;
+            for &(letter, source) in edges.iter().filter(|edge| !blocks.is_alone(edge.1.0)) {
+                let next = std::mem::replace(&mut heads[letter.index()], cells.len() as u32);
+                cells.push((source, next))?;
+                if next == END {
+                    letters.push(letter)?;
+                }
             }
-            cords.split_marked(call)?;
-            next_block += 1;
         }
+        while let Some(letter) = letters.pop() {
+            let mut next = std::mem::replace(&mut heads[letter.index()], END);
+            while let Some(&(source, rest)) = cells.get(next as usize) {
+                call.tick(1)?;
+                blocks.mark(source.0)?;
+                next = rest;
+            }
+            blocks.split_marked(call)?;
+        }
+        splitter += 1;
     }
     Ok(blocks)
 }

@@ -89,6 +89,13 @@ impl Partition {
         &self.elements[start as usize..unmarked as usize]
     }
 
+    /// Whether an element, which must have a block, is its only member.
+    #[inline]
+    pub(super) fn is_alone(&self, element: u32) -> bool {
+        let Block { start, end, .. } = self.blocks[self.block_of(element) as usize];
+        end - start == 1
+    }
+
     /// Marks an element, which must have a block, unless it is alone there.
     #[inline]
     pub(super) fn mark(&mut self, element: u32) -> Result<()> {

@@ -5,7 +5,7 @@ use nestrel_base::{Call, Result, owned};
 
 use crate::nwa::automaton::{Parts, Rows};
 use crate::nwa::search::Mask;
-use crate::nwa::{Automaton, Kind, State, Transition};
+use crate::nwa::{Automaton, Kind, Row, State, Transition, Via};
 
 /// A smaller automaton, and where each state of the original went.
 #[derive(Clone, Debug)]
@@ -50,26 +50,8 @@ pub(super) fn quotient<I: Iterator<Item = Transition> + Clone>(
     transitions: impl Fn(Kind) -> I,
     call: &Call,
 ) -> Result<Reduction> {
-    let scratch = call.scratch()?;
-    let mut merged_state = WorkVec::filled(automaton.state_count(), State::NONE, scratch)?;
-    let (mut first_members, mut is_final) = (WorkVec::new(scratch), WorkVec::new(scratch));
-    let mut state_map = owned::with_capacity(automaton.state_count())?;
-    for state in automaton.states() {
-        call.tick(1)?;
-        let Some(class) = class_of(state) else {
-            state_map.push(None);
-            continue;
-        };
-        let merged = &mut merged_state[class as usize];
-        if *merged == State::NONE {
-            *merged = State(first_members.len() as u32);
-            first_members.push(state)?;
-            is_final.push(false)?;
-        }
-        is_final[merged.index()] |= automaton.is_final(state);
-        state_map.push(Some(*merged));
-    }
-
+    let merging = Merging::new(automaton, class_of, call)?;
+    let state_map = &merging.state_map;
     let image = |Transition { source, top, letter, target }| {
         let top = top.state().map_or(Some(top), |caller| state_map[caller.index()].map(Into::into))?;
         Some(Transition {
@@ -79,17 +61,78 @@ pub(super) fn quotient<I: Iterator<Item = Transition> + Clone>(
             target: state_map[target.index()]?,
         })
     };
-    let rows =
-        |kind| Rows::from_unsorted(first_members.len(), kind, transitions(kind).filter_map(image), call);
-    let mut initial = WorkVec::new(scratch);
-    initial.extend(automaton.initial_states().iter().filter_map(|state| state_map[state.index()]))?;
-    initial.sort_distinct_from(0, |&state| state, call)?;
-    let parts = Parts {
-        alphabet: automaton.alphabet().clone(),
-        initial: owned::copied(&initial, call)?,
-        is_final: owned::copied(&is_final, call)?,
-        rows: [rows(Kind::Internal)?, rows(Kind::Call)?, rows(Kind::Return)?],
-        names: automaton.names().select(&first_members, call)?,
+    let rows = |kind| {
+        Rows::from_unsorted(merging.first_members.len(), kind, transitions(kind).filter_map(image), call)
     };
-    Ok(Reduction { automaton: Automaton::from_parts(parts, call)?, state_map })
+    let rows = [rows(Kind::Internal)?, rows(Kind::Call)?, rows(Kind::Return)?];
+    merging.finish(automaton, rows, call)
+}
+
+/// The [`quotient`] of a DFA by a congruence. One member's row is that of its class, and needs no sorting.
+pub(super) fn quotient_of_dfa(
+    dfa: &Automaton,
+    class_of: impl Fn(State) -> Option<u32>,
+    call: &Call,
+) -> Result<Reduction> {
+    let merging = Merging::new(dfa, class_of, call)?;
+    let count = merging.first_members.len();
+    if count == dfa.state_count() {
+        call.limits().allow_states(count)?;
+        call.limits().allow_transitions(dfa.transition_count())?;
+        return Ok(Reduction { automaton: dfa.clone(), state_map: merging.state_map });
+    }
+    let rows = merging.first_members.iter().map(|&state| dfa.row(state, Via::Internal));
+    let mut internal = Rows::with_capacity(count, rows.clone().map(Row::len).sum())?;
+    for row in rows {
+        call.tick(1 + row.len())?;
+        internal.append(row, |target| merging.state_map[target.index()])?;
+    }
+    merging.finish(dfa, [internal, Rows::empty(count, call)?, Rows::empty(count, call)?], call)
+}
+
+/// The states of a quotient, which are numbered as their first members are ordered.
+struct Merging {
+    first_members: WorkVec<State>,
+    is_final: WorkVec<bool>,
+    state_map: Vec<Option<State>>,
+}
+
+impl Merging {
+    fn new(automaton: &Automaton, class_of: impl Fn(State) -> Option<u32>, call: &Call) -> Result<Self> {
+        let scratch = call.scratch()?;
+        let mut merged_state = WorkVec::filled(automaton.state_count(), State::NONE, scratch)?;
+        let (mut first_members, mut is_final) = (WorkVec::new(scratch), WorkVec::new(scratch));
+        let mut state_map = owned::with_capacity(automaton.state_count())?;
+        for state in automaton.states() {
+            call.tick(1)?;
+            let Some(class) = class_of(state) else {
+                state_map.push(None);
+                continue;
+            };
+            let merged = &mut merged_state[class as usize];
+            if *merged == State::NONE {
+                *merged = State(first_members.len() as u32);
+                first_members.push(state)?;
+                is_final.push(false)?;
+            }
+            is_final[merged.index()] |= automaton.is_final(state);
+            state_map.push(Some(*merged));
+        }
+        Ok(Self { first_members, is_final, state_map })
+    }
+
+    fn finish(self, automaton: &Automaton, rows: [Rows; 3], call: &Call) -> Result<Reduction> {
+        let mut initial = WorkVec::new(call.scratch()?);
+        initial
+            .extend(automaton.initial_states().iter().filter_map(|state| self.state_map[state.index()]))?;
+        initial.sort_distinct_from(0, |&state| state, call)?;
+        let parts = Parts {
+            alphabet: automaton.alphabet().clone(),
+            initial: owned::copied(&initial, call)?,
+            is_final: owned::copied(&self.is_final, call)?,
+            rows,
+            names: automaton.names().select(&self.first_members, call)?,
+        };
+        Ok(Reduction { automaton: Automaton::from_parts(parts, call)?, state_map: self.state_map })
+    }
 }

@@ -6,7 +6,7 @@ use super::cheapest;
 use super::derivation::{Derivations, NodeId};
 use super::guide::{Guide, Penalties};
 use super::saturation::{Policy, Saturation};
-use crate::nwa::{Provider, Run, Semantics};
+use crate::nwa::{Kind, Provider, Run, Semantics};
 
 /// How to search for an accepting run or lasso. Every strategy stops at the first run that it settles on, and
 /// explores no more of a lazy provider. For a lasso it may go on until it has explored twice as much.
@@ -52,7 +52,18 @@ impl Verdict {
 impl Provider {
     /// Whether no finite word is accepted. It answers however long the shortest word is.
     pub fn is_empty(&self, semantics: Semantics, context: &Context) -> Result<bool> {
-        self.call(context, |call| Ok(self.search(Strategy::Fifo, semantics, call)?.is_empty()))
+        self.call(context, |call| {
+            if let Some(is_empty) = self.is_empty_product(semantics, call)? {
+                return Ok(is_empty);
+            }
+            match self.as_explicit().is_some_and(|automaton| automaton.rows(Kind::Call).len() > 0) {
+                true => call.hot(Phase::FifoSearch, |scratch| {
+                    Saturation::start(self, semantics, FirstAcceptance, scratch, call)?
+                        .finds_none_frame_by_frame()
+                }),
+                false => Ok(self.search(Strategy::Fifo, semantics, call)?.is_empty()),
+            }
+        })
     }
 
     /// An accepting run, or `None` if the language is empty.

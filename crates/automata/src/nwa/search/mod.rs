@@ -14,6 +14,7 @@ mod liveness;
 mod mask;
 mod membership;
 mod partners;
+mod products;
 mod reachable;
 mod saturation;
 mod spine;

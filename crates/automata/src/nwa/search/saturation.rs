@@ -4,8 +4,10 @@
 //! the pairs factored by frame, so a procedure is explored once for all its callers, and its finished exits
 //! are replayed for each new one.
 
+use std::cmp::Reverse;
+
 use nestrel_base::workspace::{List, Lists, Table, WorkVec, Workspace};
-use nestrel_base::{Call, Result};
+use nestrel_base::{Call, Result, sort_by_key};
 
 use super::derivation::{Derivations, Frame, How, Node, NodeId, Summary, SummaryId};
 use super::guide::Prices;
@@ -132,6 +134,33 @@ impl<'a, P: Policy> Saturation<'a, P> {
             search.reach(Frame::BOTTOM, state, How::Start)?;
         }
         Ok(search)
+    }
+
+    /// Whether no node is accepting. It finishes what it can of a frame before it turns to the next, so the provider must
+    /// have finitely many states.
+    ///
+    /// The states of a procedure lie side by side. First in, first out would visit thousands of procedures in turn, and
+    /// miss the processor's cache at nearly every state. The frames of a round are taken in the order of their states, so
+    /// that the processor can fetch ahead.
+    pub(super) fn finds_none_frame_by_frame(mut self) -> Result<bool> {
+        let scratch = self.call.scratch()?;
+        let (mut here, mut round, mut next_round) =
+            (WorkVec::new(scratch), WorkVec::new(scratch), WorkVec::new(scratch));
+        next_round.extend(self.derivations.nodes.iter().map(|node| node.state).zip(0..))?;
+        while self.accepting.is_none() && !next_round.is_empty() {
+            std::mem::swap(&mut round, &mut next_round);
+            sort_by_key(&mut round, |entry| Reverse(entry.0), self.call)?;
+            while self.accepting.is_none()
+                && let Some((_, id)) = here.pop().or_else(|| round.pop())
+            {
+                let (frame, known) = (self.derivations.node(id).frame, self.derivations.nodes.len());
+                self.expand(id)?;
+                for (node, new) in self.derivations.nodes[known..].iter().zip(known as NodeId..) {
+                    if node.frame == frame { &mut here } else { &mut next_round }.push((node.state, new))?;
+                }
+            }
+        }
+        Ok(self.accepting.is_none())
     }
 
     #[inline]

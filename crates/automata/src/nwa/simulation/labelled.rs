@@ -38,7 +38,7 @@ impl Labelled {
     ) -> Result<Self> {
         let scratch = call.scratch()?;
         let mut labels = Table::<(Edges, Letter, StackTop)>::new(scratch);
-        let mut edges = WorkVec::new(scratch);
+        let (mut edges, mut label_of_letter) = (WorkVec::new(scratch), WorkVec::new(scratch));
         for &sort in wanted {
             let kinds =
                 if sort == Edges::Steps { &[Kind::Internal, Kind::Call][..] } else { &[Kind::Return] };
@@ -55,12 +55,24 @@ impl Labelled {
                     (Edges::ReturnsFromCallers, Some(caller)) if can_be_on_top => (caller, source.into()),
                     _ => continue,
                 };
-                let (label, _) = labels.intern((sort, letter, named), ())?;
+                let label = match sort {
+                    // A hash look-up for each transition would cost more than the rest of a small simulation.
+                    Edges::Steps => match label_of_letter.slot(letter.index(), None)? {
+                        Some(known) => *known,
+                        unknown => *unknown.insert(labels.add((sort, letter, named), ())?),
+                    },
+                    _ => labels.intern((sort, letter, named), ())?.0,
+                };
                 edges.push((label as usize, (from.0, target.0)))?;
             }
         }
         let by_label = Adjacency::group(labels.len(), edges.iter().copied(), call)?;
-        let sorted = (0..labels.len() as u32)
+        // Labels with the same edges ask the same of a simulation, so the first of them is enough.
+        let (numbers, mut distinct) = (by_label.number_alike(call)?.0, WorkVec::new(scratch));
+        for (label, &number) in (0u32..).zip(numbers.iter()) {
+            distinct.extend((number as usize == distinct.len()).then_some(label))?;
+        }
+        let sorted = (distinct.iter().copied())
             .flat_map(|label| by_label.of(label as usize).iter().map(move |&(from, to)| (from, label, to)));
         let states = automaton.state_count();
         let leaving = sorted.clone().map(|(from, label, to)| (from as usize, (label, to)));
