@@ -23,7 +23,9 @@ impl Subject {
         match constrained::Format::of_path(path) {
             Some(constrained::Format::Ari) => Self::read_ari(bytes, name, context),
             Some(format) => constrained::read_problem(bytes, name, format, context).map(Self::Constrained),
-            None if prolog::is_program(path) => prolog::read_problem(bytes, name, None, context).map(Self::Logic),
+            None if prolog::is_program(path) => {
+                prolog::read_problem(bytes, name, None, context).map(Self::Logic)
+            }
             None => read_rewriting(bytes, name, path, context).map(Self::Rewriting),
         }
     }

@@ -1,8 +1,11 @@
 //! The lazy operators.
 
+mod ancestry;
+mod bit_steps;
 mod compound;
 mod difference;
 mod lasso_word;
+mod lifting;
 mod powerset;
 mod product;
 mod relabel;
@@ -14,6 +17,7 @@ mod traps;
 mod union;
 mod view;
 
+pub use ancestry::AddedState;
 pub(super) use compound::CompoundStates;
 pub(super) use lasso_word::lasso_word;
 pub(super) use remainder::Remainder;

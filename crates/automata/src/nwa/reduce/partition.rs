@@ -89,6 +89,13 @@ impl Partition {
         &self.elements[start as usize..unmarked as usize]
     }
 
+    /// Whether an element, which must have a block, is its only member.
+    #[inline]
+    pub(super) fn is_alone(&self, element: u32) -> bool {
+        let Block { start, end, .. } = self.blocks[self.block_of(element) as usize];
+        end - start == 1
+    }
+
     /// Marks an element, which must have a block, unless it is alone there.
     #[inline]
     pub(super) fn mark(&mut self, element: u32) -> Result<()> {
@@ -105,6 +112,18 @@ impl Partition {
         self.places[displaced as usize].position = position;
         self.places[element as usize].position = block.unmarked;
         block.unmarked += 1;
+        Ok(())
+    }
+
+    /// Makes some members the first of their block, which must then be split. No block may have marks.
+    pub(super) fn move_to_front(
+        &mut self,
+        block: BlockId,
+        mut members: impl Iterator<Item = u32>,
+    ) -> Result<()> {
+        members.try_for_each(|member| self.mark(member))?;
+        debug_assert_eq!(self.touched[..], [block]);
+        self.touched.clear();
         Ok(())
     }
 

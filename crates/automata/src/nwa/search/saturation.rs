@@ -4,11 +4,14 @@
 //! the pairs factored by frame, so a procedure is explored once for all its callers, and its finished exits
 //! are replayed for each new one.
 
+use std::cmp::Reverse;
+
 use nestrel_base::workspace::{List, Lists, Table, WorkVec, Workspace};
-use nestrel_base::{Call, Result};
+use nestrel_base::{Call, Result, sort_by_key};
 
 use super::derivation::{Derivations, Frame, How, Node, NodeId, Summary, SummaryId};
 use super::guide::Prices;
+use super::partners::{Newcomer, Partners};
 use super::spine::{Shortcut, Spine, Vertices};
 use crate::nwa::{Letter, Provider, Row, Semantics, StackTop, State, Via};
 
@@ -30,7 +33,8 @@ pub(in crate::nwa) trait Policy {
         false
     }
 
-    /// Reports that `exit`, a state that may return, is reachable under `top`. The same pair may come again.
+    /// Reports that `exit`, a state that may return, is reachable under `top`. The same pair may come again, and one
+    /// without a return may not come at all.
     fn met(&mut self, exit: State, top: StackTop) -> Result<()> {
         Ok(())
     }
@@ -74,6 +78,7 @@ pub(super) struct Saturation<'a, P> {
     call_infos: WorkVec<CallInfo>,
     id_lists: Lists<u32>,
     caller_lists: Lists<(State, Letter)>,
+    partners: Partners<'a>,
     /// Caller, target, and whether a final state lies between. The ids are those of the derivations.
     summaries: Table<(State, State, bool)>,
 }
@@ -121,6 +126,7 @@ impl<'a, P: Policy> Saturation<'a, P> {
             call_infos: WorkVec::filled(1, NO_CALLS, scratch)?,
             id_lists: Lists::new(scratch),
             caller_lists: Lists::new(scratch),
+            partners: Partners::new(provider, call)?,
             summaries: Table::new(scratch),
         };
         for &state in provider.initial(call)? {
@@ -128,6 +134,33 @@ impl<'a, P: Policy> Saturation<'a, P> {
             search.reach(Frame::BOTTOM, state, How::Start)?;
         }
         Ok(search)
+    }
+
+    /// Whether no node is accepting. It finishes what it can of a frame before it turns to the next, so the provider must
+    /// have finitely many states.
+    ///
+    /// The states of a procedure lie side by side. First in, first out would visit thousands of procedures in turn, and
+    /// miss the processor's cache at nearly every state. The frames of a round are taken in the order of their states, so
+    /// that the processor can fetch ahead.
+    pub(super) fn finds_none_frame_by_frame(mut self) -> Result<bool> {
+        let scratch = self.call.scratch()?;
+        let (mut here, mut round, mut next_round) =
+            (WorkVec::new(scratch), WorkVec::new(scratch), WorkVec::new(scratch));
+        next_round.extend(self.derivations.nodes.iter().map(|node| node.state).zip(0..))?;
+        while self.accepting.is_none() && !next_round.is_empty() {
+            std::mem::swap(&mut round, &mut next_round);
+            sort_by_key(&mut round, |entry| Reverse(entry.0), self.call)?;
+            while self.accepting.is_none()
+                && let Some((_, id)) = here.pop().or_else(|| round.pop())
+            {
+                let (frame, known) = (self.derivations.node(id).frame, self.derivations.nodes.len());
+                self.expand(id)?;
+                for (node, new) in self.derivations.nodes[known..].iter().zip(known as NodeId..) {
+                    if node.frame == frame { &mut here } else { &mut next_round }.push((node.state, new))?;
+                }
+            }
+        }
+        Ok(self.accepting.is_none())
     }
 
     #[inline]
@@ -161,7 +194,7 @@ impl<'a, P: Policy> Saturation<'a, P> {
         for (letter, entry) in calls.iter() {
             self.call.tick(1)?;
             let callee = self.call_info_of(entry)?;
-            let CallInfo { callers, mut exits, .. } = self.call_infos[callee];
+            let CallInfo { callers, exits, .. } = self.call_infos[callee];
             match self.caller_lists.next(&mut { callers }) {
                 None => self.reach(Frame::new(callee), entry, How::Entry(id, letter))?,
                 // The same call under another letter adds nothing.
@@ -169,6 +202,13 @@ impl<'a, P: Policy> Saturation<'a, P> {
                 Some(_) => {}
             }
             self.caller_lists.push(&mut self.call_infos[callee].callers, (caller, letter))?;
+            let state_of = |exit| self.derivations.node(exit).state;
+            let mut exits = self.partners.of(
+                Newcomer::Caller(caller),
+                (callee as u32, exits),
+                &mut self.id_lists,
+                &state_of,
+            )?;
             while let Some(exit) = self.id_lists.next(&mut exits) {
                 self.join(caller, letter, exit)?;
             }
@@ -179,7 +219,9 @@ impl<'a, P: Policy> Saturation<'a, P> {
     fn expand_returns(&mut self, id: NodeId, frame: Frame, source: State) -> Result<()> {
         if frame != Frame::BOTTOM {
             self.id_lists.push(&mut self.call_infos[frame.index()].exits, id)?;
-            let mut callers = self.call_infos[frame.index()].callers;
+            let all = (frame.index() as u32, self.call_infos[frame.index()].callers);
+            let mut callers =
+                self.partners.of(Newcomer::Exit(source), all, &mut self.caller_lists, &|it| it.0)?;
             while let Some((caller, letter)) = self.caller_lists.next(&mut callers) {
                 self.join(caller, letter, id)?;
             }
