@@ -29,11 +29,11 @@ fn each_technique_proves_a_loop_that_the_others_leave_open() {
         assert_eq!(verdict(ends, &[&others[..], &[technique]].concat()), Maybe, "{technique}");
         let loops = ends.map(|part| part.replace(old, new));
         assert_eq!(verdict(loops.each_ref().map(String::as_str), &others), Maybe, "{technique}");
-        assert_eq!(verdict(loops.each_ref().map(String::as_str), &["entry"]), No, "{technique}");
+        assert_eq!(verdict(loops.each_ref().map(String::as_str), &[]), No, "{technique}");
     }
 }
 
 #[test]
 fn values_may_grow_by_a_factor_for_ever() {
-    assert_eq!(verdict(["(= y 1)", "(>= (+ x y) 4)", "(- (* 5 x) 4) (* 3 y) z"], &["entry"]), No);
+    assert_eq!(verdict(["(= y 1)", "(>= (+ x y) 4)", "(- (* 5 x) 4) (* 3 y) z"], &[]), No);
 }

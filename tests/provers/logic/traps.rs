@@ -5,6 +5,7 @@ use nestrel::proof::Verdict::{Maybe, No, Yes};
 use crate::logic::support::{decided, prove_within, read};
 use crate::proving::answers::text;
 
+const PROVERS: [&str; 4] = ["graph", "modes", "finite-tree", "specialise"];
 const BRIEF_WORK: u64 = 150_000;
 
 fn traps(truths: [&str; 2]) -> Vec<(bool, nestrel::logic::Problem, &'static str)> {
@@ -19,7 +20,7 @@ fn traps(truths: [&str; 2]) -> Vec<(bool, nestrel::logic::Problem, &'static str)
 #[test]
 fn a_program_that_ends_is_not_refuted() {
     for (is_provable, problem, line) in traps(["YES", "ends"]) {
-        assert_eq!(prove_within(&problem, &["entry", "graph"], BRIEF_WORK).verdict(), Maybe, "{line}");
+        assert_eq!(prove_within(&problem, &PROVERS, BRIEF_WORK).verdict(), Maybe, "{line}");
         if is_provable {
             assert_eq!(prove_within(&problem, &["loops"], 20_000_000).verdict(), Yes, "{line}");
         }
@@ -32,7 +33,7 @@ fn a_program_that_loops_is_not_proved() {
         let without = ["loops", "finite-tree", "rewriting"];
         assert_eq!(prove_within(&problem, &without, BRIEF_WORK).verdict(), Maybe, "{line}");
         if is_refutable {
-            assert_eq!(prove_within(&problem, &["entry", "graph"], 20_000_000).verdict(), No, "{line}");
+            assert_eq!(prove_within(&problem, &PROVERS, 20_000_000).verdict(), No, "{line}");
         }
     }
 }

@@ -89,7 +89,7 @@ fn each_format_keeps_its_own_division() {
         decided(&try_read(&format!("f :: Int -> Int f(x) -> f(x) | {guard}"), Lctrs).unwrap(), in_cora);
     }
     // A division by 0 is stuck.
-    assert_eq!(prove_within(&itrs("f(x) -> f(x) :|: x / 0 = x / 0"), &["entry"], 1_000_000).verdict(), Maybe);
+    assert_eq!(prove_within(&itrs("f(x) -> f(x) :|: x / 0 = x / 0"), &[], 1_000_000).verdict(), Maybe);
 }
 
 #[test]

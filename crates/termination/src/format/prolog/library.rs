@@ -19,7 +19,8 @@ use crate::logic::{Clause, ProblemData, renumbered};
 const TEXT: &str = include_str!("library.pl");
 
 /// Adds the clauses of each library predicate whose name the program has, unless it needs none or defines that itself.
-pub(super) fn link(problem: &mut ProblemData, context: &Context) -> Result<()> {
+/// A predicate whose name is `declared` is the program's own too, even if it has no clauses.
+pub(super) fn link(problem: &mut ProblemData, declared: &BTreeSet<String>, context: &Context) -> Result<()> {
     if !problem.unknown.is_empty() || Program::of(problem, &Effort::unlimited(context)).is_ok() {
         return Ok(());
     }
@@ -41,7 +42,9 @@ pub(super) fn link(problem: &mut ProblemData, context: &Context) -> Result<()> {
     let is_intact = |&root: &usize| {
         !needs(&[root]).into_iter().enumerate().any(|(symbol, is_needed)| is_needed && is_taken(symbol))
     };
-    let named = library.symbols().filter(|&symbol| signature.has_name(library.name(symbol)));
+    let named = library.symbols().filter(|&symbol| {
+        signature.has_name(library.name(symbol)) && !declared.contains(library.name(symbol))
+    });
     let public = named.filter(|&symbol| !library.name(symbol).starts_with("'$")).map(Symbol::index);
     let is_linked = needs(&Vec::from_iter(public.filter(is_intact)));
     let mut symbol = |old: Symbol| {

@@ -28,7 +28,7 @@ const LEAST_BAR_PRIORITY: u32 = 1001;
 pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Result<ProblemData> {
     let mut parser = Parser::new(source, 0, context)?;
     let (mut clauses, mut unknown, mut directives) = (Vec::new(), Vec::new(), BTreeSet::new());
-    let mut has_clpfd = false;
+    let (mut has_clpfd, mut declared) = (false, BTreeSet::new());
     while parser.token != Token::End {
         let (start, mut sentence) = (parser.start, parser.sentence()?);
         if parser.token != Token::Stop {
@@ -42,6 +42,9 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
             (":-" | "?-", [goals]) => {
                 for goal in conjuncts(signature, goals) {
                     directives.extend(goal.symbol());
+                    if matches!(shape(signature, &goal).0, "dynamic" | "discontiguous") {
+                        declared.extend(goal.symbols().map(|symbol| signature.name(symbol).to_owned()));
+                    }
                     if loaded_library(signature, &goal) == Some("clpfd") {
                         parser.operators.load_clpfd();
                         has_clpfd = true;
@@ -93,7 +96,7 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
     let clauses: Vec<_> = clauses.into_iter().map(|(_, head, body)| Clause { head, body }).collect();
     let query = query::choose(source, query, &parser.scanner.queries, &signature, &clauses, context)?;
     let mut problem = ProblemData { signature: Arc::new(signature), clauses, query, unknown, has_clpfd };
-    library::link(&mut problem, context).map(|()| problem)
+    library::link(&mut problem, &declared, context).map(|()| problem)
 }
 
 /// The library that a directive loads with all that it exports.

@@ -9,7 +9,7 @@
 //! fails after it. An evaluation is finite, so an infinite run has an infinite chain of instances, each within the one
 //! before. By the lifting lemma, that gives an infinite derivation.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use nestrel_proof::term::{Signature, Symbol, Term};
 use nestrel_proof::{Effort, Halt, require, require_room};
 use serde::{Deserialize, Serialize};
@@ -179,7 +179,7 @@ impl Ways {
 
     /// A way to an instance is left out if a longer way starts with it, since that makes the same call.
     fn into_clauses(self, signature: &mut Signature, effort: &Effort) -> Result<Vec<Clause>, Halt> {
-        let (fail, mut starts) = (Term::apply(signature.add("fail", 0), []), HashSet::default());
+        let (mut fails, mut starts) = (HashMap::default(), HashSet::default());
         for (Clause { head, body }, is_answer) in &self.clauses {
             effort.spend(body.len() * body.len() / 8)?;
             starts.extend((1..body.len() + usize::from(*is_answer)).map(|length| (head, &body[..length])));
@@ -190,7 +190,11 @@ impl Ways {
             (*is_answer || !starts.contains(&(head, &body[..]))) && seen.insert(*way)
         });
         let finished = kept.cloned().map(|(mut clause, is_answer)| {
-            clause.body.extend((!is_answer).then(|| fail.clone()));
+            // It has the arguments of the head, so that a groundness analysis may take them for its outputs.
+            let arguments = clause.head.arguments();
+            let fail =
+                *fails.entry(arguments.len()).or_insert_with(|| signature.add("fail", arguments.len()));
+            clause.body.extend((!is_answer).then(|| Term::apply(fail, arguments.to_vec())));
             clause
         });
         Ok(finished.collect())
