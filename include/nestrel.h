@@ -449,6 +449,14 @@ enum nestrel_format
     NESTREL_FORMAT_PTRS = 4,
     // The text of the tool Ctrl for constrained systems, `.ctrs`.
     NESTREL_FORMAT_CTRS = 5,
+    // Integer term rewrite systems, `.itrs`. This and the later ones are only read.
+    NESTREL_FORMAT_ITRS = 6,
+    // The transition systems of the tool KoAT, `.koat`.
+    NESTREL_FORMAT_KOAT = 7,
+    // Transition systems in SMT-LIB, `.smt2`.
+    NESTREL_FORMAT_SMT2 = 8,
+    // The first-order text of the tool Cora, `.lctrs`.
+    NESTREL_FORMAT_LCTRS = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

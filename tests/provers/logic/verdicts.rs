@@ -62,7 +62,7 @@ fn built_ins_give_only_what_stays_sound() {
         ("p(X) :- assertz((q :- q)), q. q.", "assertz/1"),
         ("p(X) :- X.", "a variable as a goal"),
         (":- use_module(library(tabling)). p(a).", "use_module/1"),
-        (":- use_module(library(lists), [reverse/2 as append]). p(a).", "use_module/2"),
+        (":- use_module(library(lists), [as(reverse/2, append)]). p(a).", "use_module/2"),
         (":- op(300, fx, `). p(`a).", "a back quote"),
         ("p(\"\\^\").", "a backslash"),
         (":- table p/1. p(X) :- p(X).", "table"),

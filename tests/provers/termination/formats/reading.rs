@@ -143,7 +143,7 @@ fn a_part_that_changes_the_question_is_never_skipped() {
         "(REPLACEMENT-MAP (f))",
         "(THEORY (U f))",
         "(STARTTERM (AUTOMATON a))",
-        "(SIG (f Nat -> List))",
+        "(SIG (f Nat))",
         "(C f)",
         "(Theories (C f))",
         "(Variables y)",

@@ -28,9 +28,14 @@ pub(super) fn disjunctions(
     let mut cases = BTreeMap::from([(start, vec![Case::new()])]);
     let mut waiting = vec![(start, Case::new())];
     while let Some((location, case)) = waiting.pop() {
-        for rule in rules.iter().filter(|rule| ends(rule)[0] == location) {
+        let leaving = rules.iter().filter(|rule| ends(rule)[0] == location);
+        for (rule, guard) in
+            leaving.flat_map(|rule| ways_through(&rule.guard).map(move |guard| (rule, guard)))
+        {
             effort.spend(20 * rule.size())?;
-            let Some(mut next) = successor(rule, &case, calculates, signature, smt)? else { continue };
+            let Some(mut next) = successor(rule, &guard, &case, calculates, signature, smt)? else {
+                continue;
+            };
             let known = cases.entry(ends(rule)[1]).or_default();
             if known.iter().any(|other| other.is_subset(&next)) {
                 continue;
@@ -51,15 +56,25 @@ pub(super) fn disjunctions(
     Ok(formulas.filter(|(_, formula)| has_cases(formula)).collect())
 }
 
+/// The guard with each part of its first disjunction in place of that.
+fn ways_through(guard: &Expr) -> impl Iterator<Item = Expr> {
+    let mut conjuncts = guard.conjuncts();
+    let disjunction = conjuncts.iter().position(|part| part.op() == Some(Op::Or));
+    let parts =
+        disjunction.map_or(vec![Expr::truth(true)], |index| conjuncts.remove(index).arguments().to_vec());
+    parts.into_iter().map(move |part| Expr::all(conjuncts.iter().cloned().chain([part])))
+}
+
 /// `None` if the rule is not taken in the case.
 fn successor(
     rule: &Rule,
+    guard: &Expr,
     case: &Case,
     calculates: bool,
     signature: &Signature,
     smt: &mut Smt,
 ) -> Attempt<Case> {
-    let facts = Vec::from_iter(case.iter().cloned().chain(rule.guard.conjuncts()));
+    let facts = Vec::from_iter(case.iter().cloned().chain(guard.conjuncts()));
     if !case.is_empty() && smt.proves(&facts, &Expr::truth(false))? {
         return Ok(None);
     }

@@ -78,8 +78,7 @@ fn solve(goal: &Transitions, phases: usize, effort: &Effort) -> Attempt<Vec<ByLo
                     .collect(),
             )
         };
-        let starts = if goal.rules.len() == 1 { 1 } else { phases };
-        program.requirements.push(raw(Op::Or, (0..starts).map(joins_at).collect()));
+        program.requirements.push(raw(Op::Or, (0..phases).map(joins_at).collect()));
     }
     let mut reals = Smt::new(&goal.signature, Arithmetic::Real, effort);
     reals.assume(&program.requirements)?;
