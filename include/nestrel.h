@@ -568,6 +568,12 @@ enum nestrel_proof_format
     NESTREL_PROOF_FORMAT_HTML = 1,
     // The same English in a JSON object.
     NESTREL_PROOF_FORMAT_JSON = 2,
+    // Version 3 of the Certification Problem Format, the XML that the verified checker CeTA reads. See
+    // `nestrel_options_set_certifiable`. A MAYBE, or a proof with a step that CPF lacks, gives
+    // `NESTREL_STATUS_INVALID_ARGUMENT`.
+    NESTREL_PROOF_FORMAT_CPF = 3,
+    // The same in version 2, for CeTA 2.
+    NESTREL_PROOF_FORMAT_CPF2 = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -2340,6 +2346,11 @@ nestrel_status nestrel_options_set_jobs(struct nestrel_options *options, size_t 
 // The verdict is MAYBE once this much work is spent, of which a unit takes about 100 ns. `UINT64_MAX` lifts it.
 nestrel_status nestrel_options_set_work_limit(struct nestrel_options *options,
                                               uint64_t units);
+
+// Keeps the search to steps that `NESTREL_PROOF_FORMAT_CPF` can write, so it decides fewer problems. Any question but
+// the termination of a rewrite system then gives `NESTREL_STATUS_INVALID_ARGUMENT`.
+nestrel_status nestrel_options_set_certifiable(struct nestrel_options *options,
+                                               bool certifiable);
 
 // Tries only the techniques whose names start with this prefix, or with another that was added.
 nestrel_status nestrel_options_add_only(struct nestrel_options *options, const char *prefix, size_t length);
