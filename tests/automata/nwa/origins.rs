@@ -248,7 +248,7 @@ fn a_run_costs_its_transitions_and_their_penalties() -> Result<()> {
         }
 
         fn is_loop_head(&mut self, state: State) -> Result<bool> {
-            Ok(state.0 % 2 == 0)
+            Ok(state.0.is_multiple_of(2))
         }
     }
     let (alphabet, context) = (alphabet_of("a c< >r"), Context::new());

@@ -29,7 +29,7 @@ impl Provider {
             let (reached, waiting, tuples, longer) =
                 (Table::new(scratch), WorkVec::new(scratch), WorkVec::new(scratch), WorkVec::new(scratch));
             Search { factors: &factors, call, reached, count: 0, waiting, tuples, longer }
-                .is_empty()
+                .finds_none()
                 .map(Some)
         })
     }
@@ -58,7 +58,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn is_empty(mut self) -> Result<bool> {
+    fn finds_none(mut self) -> Result<bool> {
         let (factors, mut rows) = (self.factors, [Row::default(); MOST_FACTORS]);
         self.reach(|index| factors[index].initial_states())?;
         while let Some(mut tuple) = self.waiting.pop() {
