@@ -103,7 +103,7 @@ impl Problem {
         };
         let parts = [
             ("the goal", ours.property == theirs.property),
-            ("the strategy", ours.is_innermost == theirs.is_innermost || !ours.can_nest_calls()),
+            ("the strategy", ours.is_innermost == theirs.is_innermost || !ours.sees_strategy()),
             ("the symbols", ours.signature == theirs.signature),
             ("the rules", are_same(&ours.rules, &theirs.rules)),
             ("the spelling", ours.property != Property::Confluence || ours.respelled == theirs.respelled),
@@ -137,6 +137,15 @@ impl ProblemData {
         let arguments: BTreeSet<_> =
             self.signature.symbols.iter().flat_map(|symbol| &symbol.arguments).collect();
         self.rules.iter().map(|rule| rule.lhs.sort()).any(|sort| sort.is_theory() || arguments.contains(sort))
+    }
+
+    /// Whether the answer may depend on the strategy. When to calculate matters if a calculation can be stuck, or a
+    /// left side has one.
+    pub(crate) fn sees_strategy(&self) -> bool {
+        let mut parts = Expr::distinct_subterms(self.rules.iter().flat_map(Rule::parts));
+        self.can_nest_calls()
+            || self.rules.iter().any(Rule::has_operator_on_left)
+            || parts.any(|part| part.op().and_then(Op::closed).is_some())
     }
 
     /// The symbols from which the question starts. `None` if it is about all symbols.

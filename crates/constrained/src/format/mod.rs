@@ -98,7 +98,7 @@ pub fn write_problem(
     // Ctrl's text cannot declare a variable, and a text can pass a limit that its problem keeps to.
     let refusal = |cause| Error::new(ErrorKind::InvalidArgument, format!("the format cannot state {cause}"));
     let data = &problem.0;
-    if data.is_innermost && data.can_nest_calls() {
+    if data.is_innermost && data.sees_strategy() {
         return Err(refusal("the innermost strategy, on which the answer may depend".into()));
     }
     if !data.respelled.is_empty()

@@ -178,7 +178,8 @@ impl Builder {
     }
 
     /// The problem, with what the reader of its file doubts.
-    pub(crate) fn finish(self, warnings: Warnings) -> Problem {
+    pub(crate) fn finish(mut self, warnings: Warnings) -> Problem {
+        self.data.recall_sorts();
         Problem(Arc::new(self.data), warnings)
     }
 

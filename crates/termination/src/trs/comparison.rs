@@ -56,6 +56,7 @@ impl<'a> Canonical<'a> {
             strategy: _,
             start_terms: _,
             unknown: _,
+            has_dropped_sorts: _,
         } = problem;
         let by_name = sorted(signature.symbols().map(|symbol| (signature.name(symbol), symbol)));
         let mut ranks = vec![0; by_name.len()];

@@ -114,6 +114,9 @@ pub struct ProblemData {
     pub(crate) start_terms: Option<String>,
     /// Parts of the file that change the question in a way that no technique knows.
     pub(crate) unknown: Vec<String>,
+    /// Whether the file has sorts that change no answer, except under the outermost strategy.
+    #[serde(skip)]
+    pub(crate) has_dropped_sorts: bool,
 }
 
 /// The arguments, from 0, in which context-sensitive rewriting takes no step.
@@ -201,6 +204,7 @@ impl Problem {
         let data = Arc::make_mut(&mut self.0);
         data.strategy = strategy;
         data.forget_unknown(&["STRATEGY", "strategy"]);
+        data.recall_sorts();
     }
 
     /// Replaces the file's goal, even one that is not understood, such as complexity.
@@ -214,6 +218,15 @@ impl Problem {
 impl ProblemData {
     /// The one value of `start_terms` that the formats can write.
     pub(crate) const CONSTRUCTOR_BASED: &str = "constructor-based";
+    /// The part that is not understood if a file's sorts may change the answer.
+    pub(crate) const SORTS: &[u8] = b"the sorts of SIG";
+
+    /// An ill-sorted term may have an outermost loop where no well-sorted one has.
+    pub(crate) fn recall_sorts(&mut self) {
+        if self.strategy == Strategy::Outermost && std::mem::take(&mut self.has_dropped_sorts) {
+            self.add_unknown(Self::SORTS);
+        }
+    }
 
     /// Keeps the start of a part, on one line.
     pub(crate) fn add_unknown(&mut self, part: &[u8]) {

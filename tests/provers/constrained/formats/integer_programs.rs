@@ -93,6 +93,20 @@ fn each_format_keeps_its_own_division() {
 }
 
 #[test]
+fn no_reading_or_writing_changes_the_question() {
+    // Both end only since they calculate first.
+    for rules in ["f(x) -> f(x / 0) :|: x = x", "f(1 + 1) -> f(1 + 1)"] {
+        assert!(as_ari(&itrs(rules)).is_err(), "{rules}");
+    }
+    let hidden = smt2("true", "(cfg_trans2 pc a b b true)").replace("(pc1 Loc)", "(b Loc)");
+    assert!(try_read(&hidden, Smt2).err().unwrap().to_string().contains("hides a location"));
+    let started = |name| {
+        try_read(&format!("(STARTTERM (FUNCTIONSYMBOLS {name})) (VAR x) (RULES start(x) -> start(x))"), Koat)
+    };
+    assert!(started("start").is_ok() && started("strat").is_err());
+}
+
+#[test]
 fn runs_start_where_the_file_says() {
     let koat =
         |start| try_read(&format!("{start} (RULES f(A) -> g(1) g(A) -> g(A) :|: A < 0)"), Koat).unwrap();

@@ -218,6 +218,17 @@ fn a_goal_or_strategy_of_the_caller_drops_no_rule_and_no_replacement_map() {
 }
 
 #[test]
+fn sorts_are_not_dropped_under_the_outermost_strategy() {
+    let text = "(SIG (d S -> T) (k T -> T) (p S S U -> T) (a -> U) (b -> U) (stop -> T)) (VAR x y)
+        (RULES d(x) -> k(p(x,x,a)) a -> b k(p(x,x,b)) -> stop p(x,y,b) -> d(x))";
+    let mut later = trs(text);
+    later.set_strategy(Strategy::Outermost);
+    for problem in [later, trs(&format!("(STRATEGY OUTERMOST) {text}"))] {
+        assert!(assert_verdict(&problem, &[], Verdict::Maybe).contains("the sorts of SIG"));
+    }
+}
+
+#[test]
 fn sorts_are_dropped_only_where_they_cannot_change_the_answer() {
     let sorted = |signature: &str, rules: &str| trs(&format!("(SIG {signature}) (RULES {rules})"));
     let numbers = "(z -> N) (s N -> N) (d N -> N)";

@@ -124,7 +124,7 @@ fn assume(terms: &mut Terms, known: &[Known], conditions: &[description::Term], 
 /// Why a case is not followed to its end.
 pub(super) enum Detour {
     /// It is taken apart by the values of an input, or by how much that exceeds a multiple of another.
-    Split(Name, Option<Multiple>, [i128; 2]),
+    Split(Name, Option<Box<Multiple>>, [i128; 2]),
     /// It starts again with these ranges, outside of which no input counts.
     Narrowed(Vec<(Name, Range)>),
     /// No input of it counts.
@@ -172,7 +172,7 @@ impl Workshop<'_> {
             && other != name
             && let Some(ends) = terms.range_of_sum(0, [(second, 1), (first, factor * sign)]).ends()
         {
-            splits.insert(0, (name, Some((-factor * sign, other, range)), ends));
+            splits.insert(0, (name, Some(Box::new((-factor * sign, other, range))), ends));
         }
         let split = splits.into_iter().find(|(.., [least, most])| most - least < self.case.room);
         split.map(|(name, multiple, ends)| Detour::Split(name, multiple, ends))

@@ -82,8 +82,8 @@ pub(super) fn check(walk: &mut Walk) -> Walked<()> {
                 (case.room, case.narrowings) = (case.room / (most - least + 1), 0);
                 for value in least..=most {
                     work.walk.shop.pay(4)?;
-                    match multiple {
-                        Some(multiple) => _ = case.excesses.insert(name, (multiple, value)),
+                    match multiple.as_deref() {
+                        Some(&multiple) => _ = case.excesses.insert(name, (multiple, value)),
                         None => _ = case.ranges.insert(name, Range::only(value)),
                     }
                     cases.push(case.clone());

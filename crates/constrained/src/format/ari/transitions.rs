@@ -154,6 +154,10 @@ impl<'a> System<'a, '_> {
                 .reader
                 .error(name, "each state must have one location, and variables of the same sorts"));
         };
+        let counter_name = self.file.reader.name(*counter)?;
+        if self.locations.iter().any(|(location, _)| *location == counter_name) {
+            return Err(self.file.reader.error(*counter, "this parameter hides a location"));
+        }
         let mut variables = Vec::new();
         for (token, sort) in others {
             let name = self.file.reader.name(*token)?;

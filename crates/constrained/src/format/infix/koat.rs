@@ -59,7 +59,6 @@ impl<'a> File<'a, '_> {
             return Err(self.reader.unexpected(open, wanted));
         }
         let name = self.reader.name(start)?;
-        self.symbols.entry(name).or_insert(start);
         self.builder.enter_at(name, start.offset);
         (0..2).try_for_each(|_| self.reader.expect(Kind::Close, "`)`").map(drop))
     }

@@ -76,6 +76,8 @@ reverse(List, Reversed) :- '$list'(List), '$reverse'(List, [], Reversed).
 '$reverse'([], Reversed, Reversed).
 '$reverse'([X|Xs], Seen, Reversed) :- '$reverse'(Xs, [X|Seen], Reversed).
 
+% Of a partial list the answers would come in another order, so no proof goes past one.
+permutation(List, _) :- \+ ground(List), \+ is_list(List), must_be(list, List), repeat, fail.
 permutation(List, Other) :- '$list'(List), '$input'(Other), ( var(Other) -> true ; '$list'(Other) ), '$permute'(List, Other).
 '$permute'([], []).
 '$permute'([X|Xs], [Y|Ys]) :- '$select'(Y, [X|Xs], Rest), '$permute'(Rest, Ys).

@@ -12,7 +12,7 @@ use super::parser::Parser;
 use super::scanner::Token;
 use super::{grammar, library, query};
 use crate::logic::kernel::arithmetic;
-use crate::logic::kernel::builtins::is_control;
+use crate::logic::kernel::builtins::{builtin, is_control};
 use crate::logic::{Clause, EMPTY_LIST, LIST_CELL, ProblemData};
 
 /// The list cell of SWI-Prolog, and an ordinary symbol in the standard.
@@ -28,7 +28,7 @@ const LEAST_BAR_PRIORITY: u32 = 1001;
 pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Result<ProblemData> {
     let mut parser = Parser::new(source, 0, context)?;
     let (mut clauses, mut unknown, mut directives) = (Vec::new(), Vec::new(), BTreeSet::new());
-    let (mut has_clpfd, mut declared) = (false, BTreeSet::new());
+    let (mut has_clpfd, mut declared, mut imported) = (false, BTreeSet::new(), BTreeSet::new());
     while parser.token != Token::End {
         let (start, mut sentence) = (parser.start, parser.sentence()?);
         if parser.token != Token::Stop {
@@ -44,6 +44,9 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
                     directives.extend(goal.symbol());
                     if matches!(shape(signature, &goal).0, "dynamic" | "discontiguous") {
                         declared.extend(goal.symbols().map(|symbol| signature.name(symbol).to_owned()));
+                    }
+                    if let ("use_module", [_, list]) = shape(signature, &goal) {
+                        imported.extend(list.symbols().map(|symbol| signature.name(symbol).to_owned()));
                     }
                     if loaded_library(signature, &goal) == Some("clpfd") {
                         parser.operators.load_clpfd();
@@ -74,9 +77,11 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
                 );
             }
             // Some systems load other clauses in place of these.
-            (name @ (":" | LIST_CELL | "term_expansion" | "goal_expansion"), [_, _, ..]) => {
+            (name @ (":" | "=>" | LIST_CELL | "term_expansion" | "goal_expansion"), [_, _, ..]) => {
                 unknown.push(format!("a clause for {name}/{}", head.arguments().len()))
             }
+            // SWI-Prolog keeps the library's.
+            (name, _) if imported.contains(name) => unknown.push(format!("a clause for the imported {name}")),
             // The directive would run this rule, whatever its name means otherwise.
             (name, arguments)
                 if !body.is_empty() && head.symbol().is_some_and(|root| directives.contains(&root)) =>
@@ -91,6 +96,13 @@ pub(super) fn read(source: Source, query: Option<&str>, context: &Context) -> Re
         .any(|symbol| (signature.name(symbol), signature.arity(symbol)) == (SWI_LIST_CELL, 2))
     {
         unknown.push(format!("the symbol {SWI_LIST_CELL}/2"));
+    }
+    // A declaration hides a built-in in some systems, and is an error in others.
+    for symbol in signature.symbols().filter(|&symbol| declared.contains(signature.name(symbol))) {
+        let is_hidden = builtin(&signature, symbol).is_some() && !is_control(&signature, symbol);
+        if is_hidden && clauses.iter().all(|(_, head, _)| head.symbol() != Some(symbol)) {
+            unknown.push(format!("a declaration of the built-in {}", signature.name(symbol)));
+        }
     }
     unknown.dedup();
     let clauses: Vec<_> = clauses.into_iter().map(|(_, head, body)| Clause { head, body }).collect();

@@ -13,7 +13,7 @@ const MAX_SHIFT: u32 = 64;
 
 /// The functions of the standard and of SWI-Prolog that may give something other than an integer, or a new result each
 /// time. `infinite` stands for no number where it is a bound.
-const INEXACT_FUNCTIONS: &str = "/ ** acos acosh acot acoth asin asinh atan atan2 atanh copysign cos cosh cot cputime e \
+const INEXACT_FUNCTIONS: &str = "/ ** ^ acos acosh acot acoth asin asinh atan atan2 atanh copysign cos cosh cot cputime e \
     epsilon erf erfc exp float float_fractional_part float_integer_part inf infinite lgamma log log10 log2 nan \
     nexttoward pi random random_float rational rationalize rdiv realtime roundtoward sin sinh sqrt tan tanh";
 

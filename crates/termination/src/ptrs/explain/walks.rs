@@ -28,7 +28,8 @@ pub(super) fn explain(problem: &ProblemData, walk: &Walk, replayed: &ReplayedWal
         page.paragraph("A term's worth is the sum over the occurrences that are counted in it.");
     }
     if *is_innermost {
-        page.paragraph("Each step is innermost once the variables hold normal forms, and they are rewritten to those first.");
+        page.paragraph("Each step is innermost once the variables hold normal forms, and they are rewritten to those first. If that \
+                 never ends, neither does the run. Repeated and pumped variables already hold normal forms.");
     } else if problem.strategy == Strategy::Innermost {
         page.paragraph("The rules are orthogonal and copy no redex, so full and innermost rewriting agree.");
     }
@@ -47,10 +48,11 @@ pub(super) fn explain(problem: &ProblemData, walk: &Walk, replayed: &ReplayedWal
         Counting::EveryLeaf => "So rewriting never ends, whichever branches are taken.",
         Counting::Payload(_) => "So each round adds at least a fixed amount to the expected number of steps, which is infinite.",
         _ if drifts.into_iter().all(|drift| drift.is_positive()) => {
-            "The worth of the whole term is a walk that drifts upwards, so with positive probability rewriting never ends."
+            "The worth of the whole term is a walk whose falls are bounded and that drifts upwards, so \
+             with positive probability rewriting never ends."
         }
         _ => {
-            "The worth of the whole term is a walk with bounded steps that does not drift downwards, and a tree applies \
+            "The worth of the whole term is a walk whose falls are bounded and that does not drift downwards, and a tree applies \
              until it has fallen below its start. If that took finitely many steps in expectation, then by the optional \
              stopping theorem the expected worth at the end would be at least that at the start. So the expected \
              number of steps is infinite."
@@ -87,16 +89,18 @@ fn method(signature: &Signature, walk: &Walk) -> (&'static str, String) {
             format!(
                 "A power of a term is its instance by that many applications of {}. Each type has a term as its base, and \
                  an occurrence is an instance of a power of a base. Each leaf holds one whose matcher lets further \
-                 powers through. An occurrence is worth its power plus its type's weight.",
-                signature.show_substitution(pump)
+                 powers through. An occurrence is worth its power plus its type's weight. The occurrences of a leaf are \
+                 parallel, and the walk starts from one that is worth at least {}.",
+                signature.show_substitution(pump),
+                walk.threshold()
             ),
         ),
         Counting::Payload(variable) => (
             "Growing payload",
             "Growing payload",
             format!(
-                "Let {} hold a redex. An occurrence is worth the copies that it has in that place, and a leaf without \
-                 one contracts all its copies.",
+                "Let {} hold a redex. An occurrence is worth its type's weight times the copies that it has in that \
+                 place, and a leaf without one contracts all its copies.",
                 signature.show_variable(*variable)
             ),
         ),

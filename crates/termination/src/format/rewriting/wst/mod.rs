@@ -21,7 +21,7 @@ pub(super) use write::{write_probabilistic, write_strings, write_terms};
 use super::Format;
 use super::question::Question;
 use super::reader::Reader;
-use crate::trs::{Condition, Problem, Property, RuleId, SymbolId, TermId, Theory};
+use crate::trs::{Condition, Problem, ProblemData, Property, RuleId, SymbolId, TermId, Theory};
 
 /// A file being read. Sections come in any order, so some of what they say waits for the end.
 struct File<'a> {
@@ -116,7 +116,9 @@ impl<'a> File<'a> {
             && (self.conditions.is_empty() && self.theories.is_empty() && self.replacement_maps.is_empty())
             && data.equations.is_empty();
         if !(self.sorts.is_empty() || (is_plain && sorts::can_be_dropped(&self.sorts, &data.rules))) {
-            data.add_unknown(b"the sorts of SIG");
+            data.add_unknown(ProblemData::SORTS);
+        } else {
+            data.has_dropped_sorts = !self.sorts.is_empty();
         }
     }
 

@@ -256,7 +256,11 @@ impl<'a> Machine<'a> {
             Some(root) if is_number(&self.vocabulary.signature, root) => {
                 Err(undefined(&self.vocabulary.signature, root))
             }
-            Some(root) if self.vocabulary.is_connective(goal) => {
+            // SWI-Prolog compiles a negation with the body around it.
+            Some(root)
+                if self.vocabulary.is_connective(goal)
+                    || matches!(self.vocabulary.shape(goal), ("\\+", [_])) =>
+            {
                 let parts = goal.arguments().iter().map(|part| self.as_body(part, state));
                 Ok(Term::apply(root, parts.collect::<Result<Vec<_>, _>>()?))
             }

@@ -109,17 +109,21 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Whether it is an atom or a list of codes without `@`.
+    /// Whether it is an atom or a list of codes without `~@` and `~W`, with which `format` may call a goal.
     fn is_plain_text(&self, text: &Term) -> bool {
-        let is_plain = |code: &&Term| {
-            code.symbol()
-                .and_then(|root| integer(&self.vocabulary.signature, root))
-                .is_some_and(|code| code != b'@'.into())
+        let character = |code: &&Term| {
+            char::from_u32(integer(&self.vocabulary.signature, code.symbol()?)?.try_into().ok()?)
         };
-        match (self.vocabulary.shape(text), self.vocabulary.elements(text)) {
-            (_, (codes, None)) => codes.iter().all(is_plain),
-            ((name, parts), _) => !name.is_empty() && parts.is_empty() && !name.contains('@'),
-        }
+        let text = match (self.vocabulary.shape(text), self.vocabulary.elements(text)) {
+            (_, (codes, None)) => codes.iter().map(character).collect::<Option<String>>(),
+            ((name, parts), _) => (!name.is_empty() && parts.is_empty()).then(|| name.into()),
+        };
+        // A backquote gives a directive any character as its argument.
+        let calls = |rest: &str| {
+            rest.trim_start_matches(|it: char| it.is_ascii_digit() || "*:".contains(it)).starts_with('W')
+                || (rest.starts_with('`') && rest.contains('W'))
+        };
+        text.is_some_and(|text| !text.contains('@') && !text.split('~').skip(1).any(calls))
     }
 
     /// Evaluates terms. `None` if that is sure to raise an error, and otherwise whether they give their values.

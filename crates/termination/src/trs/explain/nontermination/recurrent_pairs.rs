@@ -37,7 +37,8 @@ pub(super) fn explain(problem: &ProblemData, pair: &RecurrentPair, replayed: &Re
     };
     page.paragraph(format!(
         "Take the terms F(i, j) with i from {first} on and j from {bottom} on{stride}. The second sequence applies to \
-         those with j = {bottom}, and the first to the others. Both lead to such a term again, so F({first}, {bottom}) \
+         those with j = {bottom}, and the first to the others. Each has a step that counts, and leads to a term \
+         that holds such a term again. So F({first}, {bottom}) \
          does not terminate."
     ));
 }
