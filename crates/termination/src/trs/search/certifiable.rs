@@ -5,7 +5,7 @@ use crate::trs::explain::cpf;
 use crate::trs::{ProblemData, Strategy};
 
 /// The techniques whose names start so propose only steps that CPF lacks.
-const EXCLUDED: [&str; 11] = [
+const EXCLUDED: [&str; 12] = [
     "transform-decode",
     "pairs-restricted",
     "pairs-isolated",
@@ -15,6 +15,7 @@ const EXCLUDED: [&str; 11] = [
     "strings-inverted-pairs",
     "orders-negative-either",
     "loops-modulo",
+    "recurrent-pairs",
     "variants-unravel",
     "variants-outermost",
 ];

@@ -65,9 +65,7 @@ fn the_counterexample_is_the_query() {
 
 #[test]
 fn maybe_names_what_kept_techniques_away() {
-    for (clauses, words) in [("p :- q.", "q/0, which has no clauses"), ("p :- !, p.", "no disproof is tried")]
-    {
-        let outcome = outcome("p", clauses, &["modes-plain", "loops"]);
-        assert!(outcome.verdict() == Verdict::Maybe && text(&outcome).contains(words), "{}", text(&outcome));
-    }
+    let outcome = outcome("p", "p :- q.", &["modes-plain", "loops"]);
+    assert_eq!(outcome.verdict(), Verdict::Maybe);
+    assert!(text(&outcome).contains("q/0, which has no clauses"), "{}", text(&outcome));
 }

@@ -57,10 +57,8 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
         let Some(focus) = unrestricted(goal, problem, effort)? else { return Ok(None) };
         Ok(patterns::find(&focus.with_all_rules(effort)?, scope, effort)?.map(Step::Pattern))
     }));
-    techniques.push(disproof("recurrent-pairs", 100_000, 0.6, scope, move |goal, problem, effort| {
-        let Some(focus) = unrestricted(goal, problem, effort)?.filter(|_| scope == Scope::All) else {
-            return Ok(None);
-        };
+    techniques.push(disproof("recurrent-pairs", 100_000, 0.6, scope, |goal, problem, effort| {
+        let Some(focus) = unrestricted(goal, problem, effort)? else { return Ok(None) };
         Ok(recurrent_pairs::find(&focus, effort)?.map(Step::RecurrentPair))
     }));
     techniques.push(Technique::disproof("loops-explore", 20_000, 1.0, explore));
