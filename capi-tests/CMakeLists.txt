@@ -33,6 +33,8 @@ add_subdirectory(package)
 
 add_executable(small_products small_products.c)
 target_link_libraries(small_products PRIVATE Nestrel::automata)
+add_executable(small_calls EXCLUDE_FROM_ALL small_calls.cpp)
+target_link_libraries(small_calls PRIVATE Nestrel::automata)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME termination.agrees_with_runs
