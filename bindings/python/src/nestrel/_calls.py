@@ -39,7 +39,8 @@ def call(function: Any, *arguments: Any, before_restart: Callable[[], None] | No
         del in_use[key]
         # A call that Ctrl-C came too late to stop has made its handles all the same.
         results = [_manage(output[0]) for output in outputs]
-    results = _copy_views(results)
+    if len(results) > 1:
+        results = _copy_views(results)
     return results[0] if len(results) == 1 else results
 
 
@@ -130,7 +131,7 @@ def _manage(result: Any) -> Any:
 
 def _copy_views(results: list[Any]) -> list[Any]:
     """The views of one call share its last result as their length."""
-    if results and isinstance(results[0], ffi.CData) and not _destructor(ffi.typeof(results[0])):
+    if isinstance(results[0], ffi.CData) and not _destructor(ffi.typeof(results[0])):
         return [_copy(view, results[-1]) for view in results[:-1]]
     return results
 

@@ -45,6 +45,8 @@ class _Frame:
 
 class _Thread(threading.local):
     frame: _Frame | None = None
+    # That of an earlier call without bounds which went well. To make one takes longer than a small call.
+    spare: _Frame | None = None
 
 
 _thread = _Thread()
@@ -56,8 +58,12 @@ def run(work: Callable[[Any], int], before_restart: Callable[[], None] | None) -
     If Ctrl-C stops the work but the program's handler raises nothing, it starts again, as a system call would.
     """
     bounds = scope.get()
+    is_unbounded = not bounds.limits and bounds.deadline is None
     while True:
-        frame = _Frame(bounds)
+        frame = _thread.spare if is_unbounded else None
+        if frame is None or frame.is_cancelled():
+            frame = _Frame(bounds)
+        _thread.spare = None
         status = _attempt(work, frame, bounds)
         if frame.failure is not None:
             try:
@@ -65,6 +71,9 @@ def run(work: Callable[[Any], int], before_restart: Callable[[], None] | None) -
             finally:
                 # The traceback leads here, and the cycle would keep the call's objects alive.
                 frame.failure = None
+        if status == lib.NESTREL_STATUS_OK and is_unbounded:
+            _thread.spare = frame
+            return None
         if status != lib.NESTREL_STATUS_CANCELLED or bounds.is_cancelled() or not frame.is_cancelled():
             return check(status)
         _daemons.end_if_exiting()
