@@ -5,15 +5,15 @@ use sha2::{Digest, Sha256};
 use crate::difftest::bench::{Bench, NESTREL, listed, text};
 
 #[test]
-fn the_corpus_is_mixed_and_avoids_ultimates_faults() {
+fn the_default_corpus_is_large_mixed_and_avoids_ultimates_faults() {
     let bench = Bench::new();
-    let outcome = bench.run("--corpus all --checks 125000");
+    let outcome = bench.run("--corpus all");
     outcome.expect(0, "written");
     let names = outcome.list("scripts").iter().map(|script| text(&script["name"]));
     let corpus: String = names.map(|name| bench.read(&format!("all/{name}"))).collect();
     let hash: String = Sha256::digest(&corpus).iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(outcome.report["corpus_sha256"], hash);
-    assert!(outcome.count("checks") >= 125_000);
+    assert!(outcome.count("checks") > 200_000);
     assert_eq!(corpus.matches("\nassert(").count() as u64, outcome.count("checks"));
     assert_eq!(corpus.matches("\nassert(!").count() as u64, outcome.count("expected_false"));
     for (name, counts) in outcome.report["operations"].as_object().unwrap() {
@@ -27,7 +27,10 @@ fn the_corpus_is_mixed_and_avoids_ultimates_faults() {
     }
     for name in ["directGame", "delayedGame", "buchiDirectGame", "buchiDelayedGame"] {
         let sizes = trials_of(&corpus, name).into_iter().map(|trial| listed(trial, "states"));
-        assert!(sizes.filter(|states| states.last().unwrap().len() < states[0].len()).count() > 40, "{name}");
+        assert!(
+            sizes.filter(|states| states.last().unwrap().len() < states[0].len()).count() > 100,
+            "{name}"
+        );
     }
     corpus.lines().filter(|line| line.contains("buchiAccepts")).for_each(check_lasso);
 

@@ -9,7 +9,7 @@ use nestrel::proof::Verdict;
 use crate::constrained::support::{BRIEF_WORK, prove_within, proved, read};
 use crate::proving::answers::text;
 
-const MUTANTS_OF_EACH: usize = 8;
+const MUTANTS_OF_EACH: usize = 12;
 
 /// Each function is `(if CALL CONDITION THEN ELSE)`, which is two rules. Last comes `(claim LEFT RIGHT GUARD)`, over
 /// `n`, `m` and the only array, `a`.
@@ -158,5 +158,5 @@ fn no_wrong_mutant_is_proved_and_each_counterexample_is_one() {
         }
     }
     let all = SYSTEMS.len() * MUTANTS_OF_EACH;
-    assert!(wrong > all / 2 && proofs > 1 && counterexamples > all / 3, "{wrong} {proofs} {counterexamples}");
+    assert!(wrong > all / 2 && proofs > 3 && counterexamples > all / 3, "{wrong} {proofs} {counterexamples}");
 }
