@@ -357,3 +357,24 @@ def test_a_witness_has_its_bytes_and_a_class_its_advice():
         grading.add(Source(f"int f(int n) {{ return n > 0 ? 1 : {number}; }}"))
     grading.run()
     assert "n > 0" in grading.advice[0]
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("itrs", "(VAR x) (RULES f(x) -> f(x SIGN 1) :|: x > 0)"),
+        ("koat", "(STARTTERM (FUNCTIONSYMBOLS f)) (VAR x) (RULES f(x) -> Com_1(f(x SIGN 1)) :|: x > 0)"),
+        ("lctrs", "f :: Int -> Int\nf(x) -> f(x SIGN 1) | x > 0\n"),
+        (
+            "smt2",
+            """(declare-sort Loc 0) (declare-const a Loc)
+            (define-fun cfg_init ((pc Loc) (src Loc) (rel Bool)) Bool (and (= pc src) rel))
+            (define-fun cfg_trans2 ((p Loc) (s Loc) (q Loc) (d Loc) (r Bool)) Bool (and (= p s) (= q d) r))
+            (define-fun init_main ((pc Loc) (x Int)) Bool (cfg_init pc a true))
+            (define-fun next_main ((pc Loc) (x Int) (pc1 Loc) (y Int)) Bool
+              (or (cfg_trans2 pc a pc1 a (and (> x 0) (= y (SIGN x 1))))))""",
+        ),
+    ],
+)
+def test_integer_programs_of_other_tools_count_down_but_not_up(format, text):
+    assert [Problem.parse(text.replace("SIGN", sign), format).prove().verdict for sign in "-+"] == ["YES", "NO"]
