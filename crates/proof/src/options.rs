@@ -44,7 +44,12 @@ impl Options {
         let is_unknown = |prefix: &&String| !techniques.iter().any(|name| name.starts_with(*prefix));
         let Some(prefix) = self.only.iter().chain(&self.without).find(is_unknown) else { return Ok(()) };
         let mut seen = foldhash::HashSet::default();
-        let names = Vec::from_iter(techniques.iter().copied().filter(|name| seen.insert(*name)));
+        // What follows a slash is listed only for the technique that the prefix has, as there are hundreds in all.
+        let shown = techniques.iter().map(|name| match name.split_once('/') {
+            Some((start, _)) if !prefix.starts_with(&name[..=start.len()]) => start,
+            _ => name,
+        });
+        let names = Vec::from_iter(shown.filter(|name| seen.insert(*name)));
         let message = format!("no technique starts with {prefix:?}; there are {}", names.join(", "));
         Err(Error::new(ErrorKind::InvalidArgument, message))
     }

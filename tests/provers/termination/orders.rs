@@ -40,8 +40,20 @@ fn each_order_removes_pairs() {
 }
 
 #[test]
+fn local_search_removes_pairs_of_strings() {
+    for (order, rules) in [
+        ("orders-local-matrix/string-pairs", "a a -> b c, b b -> a c, c c -> a b"),
+        ("orders-local-arctic/string-pairs", "a a -> b c, b b -> a c, c c -> a b"),
+        ("orders-local-periodic/", "a b a a a -> a a a a b a b"),
+    ] {
+        let only = ["strings-enter", "strings-pairs", "pairs-graph", "orders-sum/string-pairs", order];
+        assert_verdict(&srs(rules), &only, Verdict::Yes);
+    }
+}
+
+#[test]
 fn matrices_remove_string_rules() {
-    for order in ["orders-arctic-3/", "orders-matrix-3/"] {
+    for order in ["orders-arctic-3/", "orders-matrix-3/", "orders-local-arctic/", "orders-local-matrix/"] {
         assert_verdict(&srs("a a -> a b a"), &["strings-enter", order], Verdict::Yes);
         assert_verdict(&srs("a a -> a b a, b ->= b b"), &["strings-enter", order], Verdict::Yes);
     }

@@ -2,7 +2,7 @@
 
 use nestrel::proof::Verdict;
 
-use crate::termination::support::{assert_verdict, srs};
+use crate::termination::support::{assert_verdict, prove_within, srs, trs};
 
 #[test]
 fn each_technique_solves_a_system() {
@@ -37,6 +37,26 @@ fn the_inverted_system_has_pairs_of_its_own() {
     assert!(assert_verdict(&srs("a a -> a b"), &only, Verdict::Yes).contains("Inversion"));
 }
 
+#[test]
+fn a_rule_with_an_empty_side_is_put_in_contexts() {
+    let (rules, mut only) =
+        (srs("a c -> b c, ->= a b, a b ->="), vec!["strings-enter", "orders-local-arctic"]);
+    assert_eq!(prove_within(&rules, &only, 300_000).verdict(), Verdict::Maybe);
+    only.push("strings-contexts");
+    assert!(assert_verdict(&rules, &only, Verdict::Yes).contains("Context closure"));
+}
+
+#[test]
+fn two_stacks_are_read_as_one_string() {
+    let moves = "f(a(x), y) -> f(x, a(y))  f(b(x), y) -> f(x, b(y))";
+    let only = ["pairs-dependency", "pairs-isolated", "pairs-stacks", "pairs-subterm", "strings-bounds"];
+    let proof =
+        assert_verdict(&trs(&format!("f(x, a(a(y))) -> f(a(b(a(x))), y)  {moves}")), &only, Verdict::Yes);
+    assert!(proof.contains("Two stacks"), "{proof}");
+    let to_and_fro = trs(&format!("f(x, a(a(y))) -> f(a(b(a(x))), y)  f(x, a(y)) -> f(a(x), y)  {moves}"));
+    assert_eq!(prove_within(&to_and_fro, &only, 300_000).verdict(), Verdict::Maybe);
+}
+
 /// Provers and disprovers share no code, so each checks the other.
 #[test]
 fn no_random_system_is_both_proved_and_refuted() {
@@ -50,8 +70,9 @@ fn no_random_system_is_both_proved_and_refuted() {
             rules[2] = rules[2].replace("->", "->=");
         }
         let problem = srs(&rules.join(","));
-        let [proof, disproof] = [&["strings", "pairs", "orders"][..], &["strings-enter", "loops"]]
-            .map(|only| crate::termination::support::prove_within(&problem, only, 100_000).verdict());
+        let [proof, disproof] =
+            [&["strings", "pairs", "orders"][..], &["strings-enter", "loops", "patterns"]]
+                .map(|only| prove_within(&problem, only, 100_000).verdict());
         assert!((proof, disproof) != (Verdict::Yes, Verdict::No), "{rules:?}");
         verdicts.extend([proof, disproof]);
     }

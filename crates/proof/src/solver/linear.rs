@@ -11,6 +11,10 @@ use super::z3::{Answer, Expression, Primitive, Solver, SortId};
 use crate::math::over_common_denominator;
 use crate::{Attempt, Effort, Halt};
 
+const MAX_SWEEPS: usize = 200;
+/// How many rows Z3 gets at first.
+const ROWS_PER_COLUMN: usize = 2;
+
 /// Columns with their entries, none of which is 0.
 pub type Row = Vec<(usize, i64)>;
 
@@ -64,8 +68,9 @@ impl<'a> Cone<'a> {
     /// `None` if no row can be positive, or the weights are too large.
     pub fn widest_point(&self) -> Attempt<Vec<u64>> {
         let mut weights = vec![BigInt::ZERO; self.columns];
-        if !self.rows.is_empty() {
-            self.widen(&mut weights)?;
+        match self.interior_point()? {
+            Some(point) => weights = point.into_iter().map(BigInt::from).collect(),
+            None => self.widen(&mut weights)?,
         }
         for (column, rows) in self.gaining.iter().rev() {
             for row in rows {
@@ -79,6 +84,31 @@ impl<'a> Cone<'a> {
         Ok(weights.filter(|weights| weights.iter().any(|&weight| weight > 0)))
     }
 
+    /// Weights that make every row positive, by adding each row that is not to them. If there is much room, that ends
+    /// soon and with small weights. (Motzkin, Schoenberg, The Relaxation Method for Linear Inequalities, 1954.)
+    fn interior_point(&self) -> Attempt<Vec<i64>> {
+        let (mut weights, size) = (vec![0i64; self.columns], self.rows.iter().map(Vec::len).sum::<usize>());
+        for _ in 0..MAX_SWEEPS.min(self.rows.len() + 1) {
+            self.effort.spend(1 + size / 64)?;
+            let mut is_inside = true;
+            for row in &self.rows {
+                let parts =
+                    row.iter().map(|&(column, entry)| i128::from(weights[column]) * i128::from(entry));
+                if parts.sum::<i128>() <= 0 {
+                    is_inside = false;
+                    for &(column, entry) in row {
+                        weights[column] = weights[column].saturating_add(entry).max(0);
+                    }
+                }
+            }
+            if is_inside {
+                return Ok(Some(weights));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Z3 gets a row only once a point has made it negative. Few of many rows bound the cone, and all would slow it down.
     fn widen(&self, weights: &mut [BigInt]) -> Result<(), Halt> {
         let (mut solver, mut variables) = (Solver::new(self.effort)?, BTreeMap::new());
         let reals = solver.reals()?;
@@ -90,17 +120,15 @@ impl<'a> Cone<'a> {
                 place.insert(variable);
             }
         }
-        for row in &self.rows {
-            let holds = at_least(
-                &mut solver,
-                reals,
-                row.iter().map(|&(column, entry)| (variables[&column], entry)),
-                0,
-            )?;
-            solver.require(holds)?;
-        }
+        let batch = ROWS_PER_COLUMN * variables.len();
         let mut level: Vec<_> = self.rows.iter().collect();
+        let mut new_rows: Vec<_> = self.rows.iter().step_by(self.rows.len().div_ceil(batch)).collect();
         while !level.is_empty() {
+            for row in new_rows.drain(..) {
+                let sum = row.iter().map(|&(column, entry)| (variables[&column], entry));
+                let holds = at_least(&mut solver, reals, sum, 0)?;
+                solver.require(holds)?;
+            }
             let mut total = BTreeMap::<usize, i64>::new();
             level
                 .iter()
@@ -124,15 +152,23 @@ impl<'a> Cone<'a> {
                     .map_err(|_| Halt::unknown("Z3 has given a value that is no fraction"))
             };
             let values = variables.values().map(fraction).collect::<Result<Vec<_>, _>>()?;
+            let mut point = vec![BigInt::ZERO; self.columns];
             variables
                 .keys()
                 .zip(scaled_to_integers(&values))
-                .for_each(|(&column, value)| weights[column] += value);
+                .for_each(|(&column, value)| point[column] = value);
             self.effort.spend(self.rows.iter().map(Vec::len).sum())?;
+            let products = self.rows.iter().map(|row| (product(row, &point), row));
+            let mut negative: Vec<_> = products.filter(|(value, _)| *value < BigInt::ZERO).collect();
+            negative.sort_unstable();
+            new_rows.extend(negative.into_iter().take(variables.len()).map(|(_, row)| row));
+            if !new_rows.is_empty() {
+                continue;
+            }
+            weights.iter_mut().zip(point).for_each(|(weight, value)| *weight += value);
             let count = level.len();
             level.retain(|row| product(row, weights) == BigInt::ZERO);
-            let holds = self.rows.iter().all(|row| product(row, weights) >= BigInt::ZERO);
-            if !holds || level.len() == count {
+            if level.len() == count {
                 return Err(Halt::unknown("Z3's model does not satisfy the constraints"));
             }
         }
@@ -186,6 +222,10 @@ mod tests {
             let mut row =
                 || (0..3).map(|column| (column, random.i64(-2..=2))).filter(|entry| entry.1 != 0).collect();
             let rows: Vec<Row> = (0..4).map(|_| row()).collect();
+            // Multiples change nothing, but that Z3 does not get all rows at once.
+            let multiple = |row: &Row, factor| row.iter().map(|&(at, entry)| (at, factor * entry)).collect();
+            let rows =
+                Vec::from_iter(rows.iter().flat_map(|row| (1..4).map(move |factor| multiple(row, factor))));
             let found = Cone::new(3, &rows, &effort).unwrap().widest_point().unwrap();
             solved += usize::from(found.is_some());
             let found = found.unwrap_or(vec![0; 3]);

@@ -5,23 +5,29 @@ use crate::trs::explain::cpf;
 use crate::trs::{ProblemData, Strategy};
 
 /// The techniques whose names start so propose only steps that CPF lacks.
-const EXCLUDED: [&str; 12] = [
+const EXCLUDED: [&str; 15] = [
     "transform-decode",
     "pairs-restricted",
     "pairs-isolated",
     "pairs-sizes",
+    "pairs-stacks",
     "strings-strip",
     "strings-tile",
     "strings-inverted-pairs",
     "orders-negative-either",
     "loops-modulo",
+    "loops-encoded",
+    "patterns-strings",
     "recurrent-pairs",
     "variants-unravel",
     "variants-outermost",
 ];
 
 /// Factors on the weights of the techniques whose names start and end so.
-const FACTORS: [(&str, &str, f64); 9] = [
+const FACTORS: [(&str, &str, f64); 11] = [
+    // CeTA checks weights on tiles much faster than an automaton.
+    ("strings-bounds", "", 5.0),
+    ("strings-exact-bounds", "", 5.0),
     // Without forward closures, strings mostly need dependency pairs and arctic matrices.
     ("strings-pairs", "", 0.4),
     ("orders-arctic", "/string-pairs", 0.4),

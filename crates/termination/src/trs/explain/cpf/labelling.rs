@@ -1,4 +1,4 @@
-//! Root labelling and full tiling. In CPF each is a closure under flat contexts, and then a semantic labelling.
+//! Closures under flat contexts. In CPF, root labelling and full tiling are such a closure and then a semantic labelling.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -72,6 +72,14 @@ fn close(
     out.element("flatContexts", |out| contexts.iter().for_each(|(context, hole)| out.context(context, hole)));
     out.spelled_rules("trs", &closure);
     closure
+}
+
+pub(super) fn close_empty_sides(out: &mut Writer, system: &StringSystem) {
+    let rules = Vec::from_iter(system.rules.iter().map(StringRule::to_terms));
+    let parents = Vec::from_iter(system.letters().into_iter().map(|letter| (letter, 1)));
+    let stays = |rule: &Rule| rule.sides().iter().all(|side| side.symbol().is_some());
+    let closure = close(out, &out.names.all_spellings(&rules), &parents, stays);
+    out.names = Rc::new(Names::new(out.names.symbols.clone(), closure));
 }
 
 /// The value of a string is the number whose digits are its first letters, the first being the least.

@@ -6,7 +6,7 @@
 //! CeTA works out each subgoal for itself, so a step is written only if it leads to the same one there. The functions
 //! named `obstacle` say when it does not, and a [certifiable](crate::trs::search::certifiable) search asks them too.
 
-mod bounds;
+pub(crate) mod bounds;
 pub(crate) mod disproofs;
 pub(crate) mod labelling;
 mod names;

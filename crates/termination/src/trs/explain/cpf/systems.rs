@@ -51,6 +51,9 @@ pub(super) fn write(out: &mut Writer, proof: Option<&Proof>) -> Result<()> {
             out.removal("trs", &counted(proof.goal), &remaining(proof));
         }
         (_, Step::Strings(Strings::Reverse), _) => reverse(out, &counted(proof.goal), &remaining(proof)),
+        (Goal::Strings(system), Step::Strings(Strings::ContextClosure), _) => {
+            labelling::close_empty_sides(out, system)
+        }
         (_, Step::Strings(Strings::Strengthen), _) => {
             return split(out, &counted(proof.goal), |out| write(out, next), None);
         }

@@ -6,10 +6,12 @@ mod recursion;
 use nestrel_proof::Page;
 use nestrel_proof::term::{Rule, Signature, Term};
 
+use crate::trs::kernel::nontermination::encoded::EncodedLoop;
 use crate::trs::kernel::nontermination::loops::ReplayedLoop;
 use crate::trs::kernel::nontermination::patterns::{Move, Reason};
 use crate::trs::kernel::nontermination::powers::{Exponent, PARAMETERS, Powers};
 use crate::trs::kernel::nontermination::{Loop, Pattern, Rewrite, Step};
+use crate::trs::kernel::transformations::decoding::Roles;
 use crate::trs::kernel::{Evidence, Goal};
 use crate::trs::{ProblemData, Strategy};
 
@@ -24,6 +26,7 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
             page.paragraph("The equations are used as weak rules.");
             repetition(problem, found, replayed, page);
         }
+        (Step::EncodedLoop(step), Evidence::Loop(replayed)) => encoding(problem, step, replayed, page),
         (Step::Recursion(found), Evidence::Recursion(replayed)) => {
             recursion::explain(problem, found, replayed, page)
         }
@@ -91,6 +94,26 @@ fn repetition(problem: &ProblemData, found: &Loop, replayed: &ReplayedLoop, page
             "They stay outermost: however many turns have been made, no left side matches above a step.",
         ),
     }
+}
+
+fn encoding(problem: &ProblemData, step: &EncodedLoop, replayed: &ReplayedLoop, page: &mut Page) {
+    let Roles { active, mark, proper, ok, top } = step.roles;
+    let [active, mark, proper, ok, top, constant] =
+        [active, mark, proper, ok, top, step.constant].map(|symbol| problem.signature.name(symbol));
+    page.paragraph(format!(
+        "The rules {active}(l) -> {mark}(r) encode rules l -> r, which may apply in the arguments that {active} can enter \
+         and {mark} can leave. The following steps, and the instance, are at such positions."
+    ));
+    repetition(problem, &step.found, replayed, page);
+    page.criterion(
+        "Loop of an encoded system",
+        "Giesl, Middeldorp: Transformation Techniques for Context-Sensitive Rewrite Systems, 2004",
+    );
+    page.paragraph(format!(
+        "With {constant} for each variable, all terms are ground, and the rules have {proper} and {ok} pass through each of \
+         their symbols. So each step s -> t gives {top}({active}(s)) ->+ {top}({mark}(t)) -> {top}({proper}(t)) ->+ \
+         {top}({ok}(t)) -> {top}({active}(t)) in the problem itself."
+    ));
 }
 
 fn exponent(Exponent([constant, coefficients @ ..]): Exponent) -> String {

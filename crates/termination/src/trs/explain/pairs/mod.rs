@@ -67,6 +67,17 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
                  none of those rules. They are removed. It stays minimal if the other rules are left-linear.",
             );
         }
+        (_, Step::Stacks([left, right]), _) => {
+            page.title = "Two stacks as one string".into();
+            page.paragraph(format!(
+                "A call stands for a string: the unary symbols at the top of its argument {}, in reverse order, and then \
+                 those at the top of its argument {}. No rule applies between two pairs, and each pair either leaves that \
+                 string as it is or rewrites it by a string rule. If those string rules terminate, an infinite chain ends \
+                 up with the other pairs alone.",
+                left + 1,
+                right + 1
+            ));
+        }
         (_, Step::UsableRules, _) => {
             page.criterion("Usable rules", MECHANIZING);
             page.paragraph(

@@ -81,6 +81,11 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, subgoals: &
             "All rules keep the length, so a sequence with infinitely many strict steps has a cycle with one. Read \
              backwards, that is a cycle of the rules with their sides swapped.",
         ),
+        (_, Step::ContextClosure, _) => plain(
+            "Context closure",
+            "Each rule with an empty side is replaced by a copy with each letter in front. If one letter is put before \
+             all strings of a sequence, each of its steps is a step of the new rules.",
+        ),
         (Goal::Strings(system), Step::Weights(weights), _) => {
             page.criterion("Weights", "Geser: Relative Termination, 1990");
             page.lines(

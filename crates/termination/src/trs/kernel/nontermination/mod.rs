@@ -1,5 +1,6 @@
 //! Disproofs. Each is replayed on the problem as it was asked.
 
+pub(crate) mod encoded;
 mod future;
 pub(crate) mod loops;
 pub(crate) mod patterns;
@@ -28,6 +29,7 @@ pub enum Step {
     LoopModulo(Loop),
     Recursion(recursion::Recursion),
     RecurrentPair(recurrent_pairs::RecurrentPair),
+    EncodedLoop(encoded::EncodedLoop),
 }
 
 impl From<Step> for super::Step {
@@ -52,6 +54,7 @@ pub(crate) fn check(problem: &ProblemData, step: &Step, effort: &Effort) -> Resu
             loops::replay(&with_equations(problem), found, effort).map(Evidence::Loop)
         }
         Step::Recursion(found) => recursion::replay(problem, found, effort).map(Evidence::Recursion),
+        Step::EncodedLoop(found) => encoded::replay(problem, found, effort).map(Evidence::Loop),
         Step::RecurrentPair(pair) => {
             recurrent_pairs::check(problem, pair, effort).map(Evidence::RecurrentPair)
         }

@@ -101,9 +101,9 @@ impl<'a> Graph<'a> {
         let pair = &self.problem.pairs[pair];
         let renamed = self.rewriting.renamed(pair);
         let cap = self.rewriting.cap_below_root(&renamed)?;
-        self.effort.spend(pair.size() + self.entries.len() / 64)?;
-        let mut successors = Vec::new();
-        for entry in self.index.candidates(&cap).filter(|&entry| is_wanted(entry)) {
+        let (candidates, mut successors) = (self.index.candidates(&cap), Vec::new());
+        self.effort.spend(pair.size() + candidates.size_hint().1.unwrap_or(self.entries.len()) / 64)?;
+        for entry in candidates.filter(|&entry| is_wanted(entry)) {
             if self.meets(&renamed.lhs, &cap, self.left_side(entry))? {
                 successors.push(entry);
             }

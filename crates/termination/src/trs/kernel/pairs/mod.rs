@@ -10,6 +10,7 @@ pub(crate) mod isolated;
 pub(crate) mod relative;
 pub(crate) mod size_change;
 pub(crate) mod sizes;
+pub(crate) mod stacks;
 pub(crate) mod subterm;
 #[cfg(test)]
 pub(super) mod tests;
@@ -40,6 +41,8 @@ pub enum Step {
     Transform(transform::Changes),
     Sizes(sizes::Ranking),
     Isolated(BTreeSet<Symbol>),
+    /// The two arguments.
+    Stacks([usize; 2]),
 }
 
 impl From<Step> for super::Step {
@@ -62,6 +65,7 @@ pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Reducti
             return Ok((Vec::new(), Evidence::Ranked(sizes::check(goal.pairs()?, ranking, effort)?)));
         }
         Step::Isolated(symbols) => isolated::drop_rules(goal.pairs()?, symbols, effort)?,
+        Step::Stacks(stacks) => return Ok((stacks::split(goal.pairs()?, *stacks, effort)?, Evidence::None)),
         Step::Innermost => innermost::switch(goal.pairs()?, effort)?,
         Step::UsableRules => usable::restrict(goal.pairs()?, effort)?,
         Step::Transform(changes) => {

@@ -55,7 +55,7 @@ pub(crate) struct Completed {
 }
 
 impl Completed {
-    pub(super) fn automaton(&self) -> Automaton {
+    pub(crate) fn automaton(&self) -> Automaton {
         let links = self
             .states
             .iter()

@@ -27,6 +27,8 @@ pub enum Step {
     Strip(Vec<[usize; 2]>),
     /// Swaps the sides of all rules, which must keep the length.
     Invert,
+    /// Replaces each rule that has an empty side by a copy with each letter in front.
+    ContextClosure,
     Weights(Weights),
     MatchBound(MatchBound),
     Tile(Tiling),
@@ -60,6 +62,7 @@ pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Reducti
         }
         Step::Strip(ends) => (system.stripped(ends)?, Evidence::None),
         Step::Invert => (system.inverted()?, Evidence::None),
+        Step::ContextClosure => (system.context_closure(effort)?, Evidence::None),
         Step::Weights(weights) => {
             let stays = system.rules.iter().map(|rule| rule.keeps_weight(weights));
             (system.keeping(&stays.collect::<Result<Vec<_>, _>>()?), Evidence::None)

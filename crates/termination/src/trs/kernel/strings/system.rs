@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use nestrel_proof::term::{Rule, Signature, Symbol, Term, Variable};
-use nestrel_proof::{Halt, require, require_room};
+use nestrel_proof::{Effort, Halt, require, require_room};
 
+use super::tiling::MAX_SIZE;
 use crate::trs::kernel::System;
 use crate::trs::kernel::pairs::usable::chosen;
 
@@ -43,6 +44,10 @@ impl StringRule {
 
     pub(crate) fn to_terms(&self) -> Rule {
         Rule { lhs: StringSystem::term(&self.lhs), rhs: StringSystem::term(&self.rhs), is_weak: self.is_weak }
+    }
+
+    pub(crate) fn has_empty_side(&self) -> bool {
+        self.lhs.is_empty() || self.rhs.is_empty()
     }
 
     pub(crate) fn reversed(&self) -> Self {
@@ -112,6 +117,29 @@ impl StringSystem {
         // So a sequence meets only finitely many strings.
         require!(self.rules.iter().all(|rule| rule.lhs.len() == rule.rhs.len()), "a rule changes the length");
         Ok(self.map_rules(|rule| StringRule { lhs: rule.rhs.clone(), rhs: rule.lhs.clone(), ..*rule }))
+    }
+
+    /// Letters that are in no rule cut a string into a fixed number of parts, so some part has infinitely many strict
+    /// steps if the whole has. With one more letter in front of that part, a letter stands before each of its redexes.
+    pub(crate) fn context_closure(&self, effort: &Effort) -> Result<Self, Halt> {
+        let (letters, mut rules, mut size) = (self.letters(), Vec::new(), 0);
+        // Without a letter to put in front, a rule would have no copy.
+        require!(!letters.is_empty(), "the rules have no letter");
+        for rule in &self.rules {
+            if !rule.has_empty_side() {
+                rules.push(rule.clone());
+                continue;
+            }
+            let length = letters.len() * (3 + rule.lhs.len() + rule.rhs.len());
+            size += length;
+            require_room!(size <= MAX_SIZE, "the closure is too large");
+            effort.spend(length)?;
+            rules.extend(letters.iter().map(|&letter| {
+                let [lhs, rhs] = [&rule.lhs, &rule.rhs].map(|side| [&[letter], &side[..]].concat());
+                StringRule { lhs, rhs, is_weak: rule.is_weak }
+            }));
+        }
+        Ok(Self { signature: self.signature.clone(), rules })
     }
 
     pub(crate) fn keeping(&self, stays: &[bool]) -> Self {

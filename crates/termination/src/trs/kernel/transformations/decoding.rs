@@ -35,7 +35,7 @@ pub struct Roles {
 
 pub(crate) fn decode(system: &System, roles: &Roles, effort: &Effort) -> Result<System, Halt> {
     let signature = &system.signature;
-    let special = BTreeSet::from([roles.active, roles.mark, roles.proper, roles.ok, roles.top]);
+    let special = roles.symbols();
     let is_unary = |symbol: &Symbol| symbol.index() < signature.len() && signature.arity(*symbol) == 1;
     // The encoding has five distinct new unary symbols.
     require!(special.len() == 5 && special.iter().all(is_unary), "the roles are not five unary symbols");
@@ -85,12 +85,16 @@ fn under(symbol: Symbol, term: Term) -> Term {
 type Sign = ([Term; 2], Option<(Symbol, usize)>);
 
 impl Roles {
-    fn top_rules(&self) -> [[Term; 2]; 2] {
+    pub(crate) fn symbols(&self) -> BTreeSet<Symbol> {
+        BTreeSet::from([self.active, self.mark, self.proper, self.ok, self.top])
+    }
+
+    pub(crate) fn top_rules(&self) -> [[Term; 2]; 2] {
         [[self.mark, self.proper], [self.ok, self.active]]
             .map(|sides| sides.map(|role| under(self.top, under(role, variable(0)))))
     }
 
-    fn rules_of(&self, symbol: Symbol, arity: usize) -> Vec<Sign> {
+    pub(crate) fn rules_of(&self, symbol: Symbol, arity: usize) -> Vec<Sign> {
         let inside = |role: Symbol, only: Option<usize>| {
             let argument = |index| match only.is_none_or(|only| only == index) {
                 true => under(role, variable(index)),

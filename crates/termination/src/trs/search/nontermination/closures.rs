@@ -3,8 +3,8 @@
 //! A closure is a rewrite sequence that touches every letter. It grows by a step inside its last string, or by one
 //! that reaches over the right end. Relative loops may need steps that reach over the left end too.
 //!
-//! With a rule `a -> ε`, closures that differ only in erased letters would swamp the search. It can leave such rules
-//! out, and erase a letter only where that is in the way of a redex or of the loop's end.
+//! With a rule `a -> ε` or `a -> b`, closures that differ only in such changes would swamp the search. It can leave
+//! these rules out, and change a letter only where that is in the way of a redex or of the loop's end.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -24,7 +24,7 @@ const MAX_LENGTH: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mode {
-    pub(super) erases_on_demand: bool,
+    pub(super) changes_on_demand: bool,
     /// What a letter of the first string costs, where one of the last costs 1.
     pub(super) first_weight: u16,
 }
@@ -50,8 +50,8 @@ struct Overlap {
 
 struct Search<'a> {
     words: &'a Words,
-    /// For each letter, the rule that erases it on demand.
-    erasers: Vec<Option<u32>>,
+    /// For each letter, the rule that changes it on demand.
+    changers: Vec<Option<u32>>,
     mode: Mode,
     extends_left: bool,
     store: Vec<u8>,
@@ -63,14 +63,14 @@ struct Search<'a> {
 }
 
 pub(super) fn find_loop(words: &Words, mode: Mode, problem: &ProblemData, effort: &Effort) -> Attempt<Loop> {
-    let erasers: Vec<_> =
-        words.erasers().into_iter().map(|rule| rule.filter(|_| mode.erases_on_demand)).collect();
-    if mode.erases_on_demand && erasers.iter().all(Option::is_none) {
+    let changers: Vec<_> =
+        words.changers().into_iter().map(|rule| rule.filter(|_| mode.changes_on_demand)).collect();
+    if mode.changes_on_demand && changers.iter().all(Option::is_none) {
         return Ok(None);
     }
     let mut search = Search {
         words,
-        erasers,
+        changers,
         mode,
         extends_left: words.rules.iter().any(|rule| rule.is_weak),
         store: Vec::new(),
@@ -99,13 +99,25 @@ impl Search<'_> {
         [first, &rest[..closure.lengths[1].into()]]
     }
 
+    /// What a letter becomes on demand.
+    fn changed(&self, letter: u8) -> Option<&[u8]> {
+        self.changers[usize::from(letter)].map(|rule| &self.words.rules[rule as usize].rhs[..])
+    }
+
+    /// The letter, and the one that it can become.
+    fn readings(&self, letter: u8) -> impl Iterator<Item = u8> {
+        [letter].into_iter().chain(self.changed(letter).into_iter().flatten().copied())
+    }
+
     /// It ends where the pattern or the string does. `None` if a letter is in the way.
     fn overlap(&self, pattern: &[u8], string: &[u8]) -> Option<Overlap> {
         let (mut matched, mut covered) = (0, 0);
         while let (Some(wanted), Some(letter)) = (pattern.get(matched), string.get(covered)) {
-            match wanted == letter {
-                true => matched += 1,
-                false => _ = self.erasers[usize::from(*letter)]?,
+            match (wanted == letter, self.changed(*letter)) {
+                (true, _) => matched += 1,
+                (_, Some([other])) if other == wanted => matched += 1,
+                (_, Some([])) => {}
+                _ => return None,
             }
             covered += 1;
         }
@@ -118,11 +130,11 @@ impl Search<'_> {
         if closure.is_weak || first.len() > last.len() {
             return None;
         }
-        if !self.mode.erases_on_demand || first.is_empty() {
+        if !self.mode.changes_on_demand || first.is_empty() {
             return memchr::memmem::find(last, first);
         }
         let holds = |&offset: &usize| {
-            last[offset] == first[0]
+            self.readings(last[offset]).any(|letter| letter == first[0])
                 && self.overlap(first, &last[offset..]).is_some_and(|overlap| overlap.matched == first.len())
         };
         (0..=last.len() - first.len()).find(holds)
@@ -132,7 +144,8 @@ impl Search<'_> {
         let [_, last] = self.strings(&self.closures[id as usize]);
         let (mut redexes, mut tried) = (Vec::new(), 0);
         for offset in 0..=last.len() {
-            let here = last.get(offset).into_iter().flat_map(|&letter| self.words.starting_with(letter));
+            let letters = last.get(offset).into_iter().flat_map(|&letter| self.readings(letter));
+            let here = letters.flat_map(|letter| self.words.starting_with(letter));
             for &rule in here.chain(self.words.with_empty_lhs()) {
                 tried += 1;
                 let overlap = self.overlap(&self.words.rules[rule as usize].lhs, &last[offset..]);
@@ -150,7 +163,7 @@ impl Search<'_> {
 
     fn add(&mut self, parent: Option<u32>, rule: u32, offset: i16, overlap: Overlap) -> Result<(), Halt> {
         let WordRule { lhs, rhs, is_weak, .. } = &self.words.rules[rule as usize];
-        if lhs.first().is_some_and(|&letter| self.erasers[usize::from(letter)] == Some(rule)) {
+        if lhs.first().is_some_and(|&letter| self.changers[usize::from(letter)] == Some(rule)) {
             return Ok(());
         }
         let before = parent.map(|parent| self.closures[parent as usize]);
@@ -191,19 +204,21 @@ impl Search<'_> {
         for closure in history.into_iter().rev() {
             let (left, begin) = split(closure.offset);
             prefix -= left;
-            self.erase(&mut sequence, &self.words.rules[closure.rule as usize].lhs, prefix + begin);
+            self.change(&mut sequence, &self.words.rules[closure.rule as usize].lhs, prefix + begin);
             sequence.rewrite(closure.rule, prefix + begin);
         }
-        self.erase(&mut sequence, first, recurrence);
+        self.change(&mut sequence, first, recurrence);
         sequence.into_loop()
     }
 
-    /// Erases the letters that keep `pattern` from standing at `offset`.
-    fn erase(&self, sequence: &mut Sequence, pattern: &[u8], offset: usize) {
+    /// Changes the letters that keep `pattern` from standing at `offset`.
+    fn change(&self, sequence: &mut Sequence, pattern: &[u8], offset: usize) {
         for (wanted, place) in pattern.iter().zip(offset..) {
             while sequence.last[place] != *wanted {
-                sequence
-                    .rewrite(self.erasers[usize::from(sequence.last[place])].expect("it has matched"), place);
+                sequence.rewrite(
+                    self.changers[usize::from(sequence.last[place])].expect("it has matched"),
+                    place,
+                );
             }
         }
     }

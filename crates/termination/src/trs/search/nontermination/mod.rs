@@ -1,13 +1,17 @@
 //! Searches for disproofs. A goal only tells which of the problem's rules are still of interest.
 
 mod closures;
+mod cycles;
+mod encoded;
 mod evaluation;
 mod exploration;
 mod focus;
 mod patterns;
 mod pumping;
 mod recurrent_pairs;
+mod rightmost;
 pub(super) mod semiunification;
+mod sweeps;
 mod unfolding;
 mod witness;
 mod words;
@@ -42,26 +46,35 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
             },
         ));
     }
-    for (name, weight, erases_on_demand, first_weight) in [
+    for (name, weight, changes_on_demand, first_weight) in [
         ("closures", 0.15, false, 2),
         ("closures-erasing", 0.1, true, 2),
         ("closures-erasing-short", 0.3, true, 6),
     ] {
-        let mode = closures::Mode { erases_on_demand, first_weight };
+        let mode = closures::Mode { changes_on_demand, first_weight };
         techniques.extend(on_words(name, weight, move |words, problem, effort| {
             closures::find_loop(words, mode, problem, effort)
         }));
     }
     techniques.extend(on_words("pumping", 1.0, pumping::find_loop));
+    techniques.extend(on_words("rightmost", 0.7, rightmost::find_loop));
+    let [cycles, _] = on_words("cycles", 0.3, cycles::find_loop);
+    techniques.push(cycles);
     techniques.push(disproof("patterns", 30_000, 2.0, scope, move |goal, problem, effort| {
         let Some(focus) = unrestricted(goal, problem, effort)? else { return Ok(None) };
         Ok(patterns::find(&focus.with_all_rules(effort)?, scope, effort)?.map(Step::Pattern))
+    }));
+    techniques.push(disproof("patterns-strings", 100_000, 1.0, scope, |goal, problem, effort| {
+        let Goal::Strings(system) = goal else { return Ok(None) };
+        let Some(words) = Words::new(system, problem, false, effort)? else { return Ok(None) };
+        Ok(sweeps::find(&words, problem, effort)?.map(Step::Pattern))
     }));
     techniques.push(disproof("recurrent-pairs", 100_000, 0.6, scope, |goal, problem, effort| {
         let Some(focus) = unrestricted(goal, problem, effort)? else { return Ok(None) };
         Ok(recurrent_pairs::find(&focus, effort)?.map(Step::RecurrentPair))
     }));
     techniques.push(Technique::disproof("loops-explore", 20_000, 1.0, explore));
+    techniques.push(disproof("loops-encoded", 100_000, 0.3, scope, encoded::find));
     techniques.push(disproof("loops-modulo", 10_000, 4.0, scope, loop_modulo));
     techniques
 }

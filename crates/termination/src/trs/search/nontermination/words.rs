@@ -10,7 +10,7 @@ use crate::trs::kernel::strings::{StringRule, StringSystem};
 
 /// A rule of the problem, over letters that are numbered anew.
 pub(super) struct WordRule {
-    index: usize,
+    pub(super) index: usize,
     pub(super) lhs: Vec<u8>,
     pub(super) rhs: Vec<u8>,
     pub(super) is_weak: bool,
@@ -68,20 +68,47 @@ impl Words {
         &self.starting_with[self.letters.len()]
     }
 
-    /// For each letter, a rule that erases it.
-    pub(super) fn erasers(&self) -> Vec<Option<u32>> {
-        let erases = |&rule: &u32| matches!(&self.rules[rule as usize], WordRule { lhs, rhs, .. } if lhs.len() == 1 && rhs.is_empty());
-        self.starting_with.iter().map(|rules| rules.iter().copied().find(erases)).collect()
+    pub(super) fn letter_count(&self) -> usize {
+        self.letters.len()
+    }
+
+    /// For each letter, a rule that erases it or turns it into another.
+    pub(super) fn changers(&self) -> Vec<Option<u32>> {
+        let changes = |&rule: &u32| {
+            let WordRule { lhs, rhs, .. } = &self.rules[rule as usize];
+            lhs.len() == 1 && rhs.len() <= 1 && lhs != rhs
+        };
+        self.starting_with.iter().map(|rules| rules.iter().copied().find(changes)).collect()
     }
 
     pub(super) fn sequence(&self, start: &[u8]) -> Sequence<'_> {
-        let mut letters: Vec<_> = start.iter().map(|&letter| self.letters[usize::from(letter)]).collect();
+        let found =
+            Loop { start: StringSystem::term(&self.symbols(start)), steps: Vec::new(), position: Vec::new() };
+        Sequence { words: self, last: start.to_vec(), found }
+    }
+
+    /// The loop, without its position, that takes these rules at these offsets.
+    pub(super) fn spell(&self, start: &[u8], steps: impl IntoIterator<Item = (u32, usize)>) -> Loop {
+        let mut sequence = self.sequence(start);
+        steps.into_iter().for_each(|(rule, offset)| sequence.rewrite(rule, offset));
+        sequence.into_loop()
+    }
+
+    /// The word as the problem has it.
+    pub(super) fn symbols(&self, word: &[u8]) -> Vec<Symbol> {
+        let mut letters: Vec<_> = word.iter().map(|&letter| self.letters[usize::from(letter)]).collect();
         if self.is_reversed {
             letters.reverse();
         }
-        let found = Loop { start: StringSystem::term(&letters), steps: Vec::new(), position: Vec::new() };
-        Sequence { words: self, last: start.to_vec(), found }
+        letters
     }
+}
+
+/// The shortest word of which this one is a power.
+pub(super) fn root(word: &[u8]) -> &[u8] {
+    let repeats =
+        |&period: &usize| word.len().is_multiple_of(period) && word[period..] == word[..word.len() - period];
+    &word[..(1..word.len()).find(repeats).unwrap_or(word.len())]
 }
 
 impl Sequence<'_> {

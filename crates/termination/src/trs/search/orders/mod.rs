@@ -1,5 +1,6 @@
-//! Searches for orders, by SAT.
+//! Searches for orders, by SAT and by local search.
 
+mod local;
 mod matrices;
 mod maxima;
 mod path;
@@ -25,6 +26,7 @@ enum Family {
     Matrices(matrices::Template),
     Maxima(maxima::Template),
     Products,
+    Local(local::Template),
     Path(Option<maxima::Template>, Scope),
 }
 
@@ -84,6 +86,10 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
         ("arctic-4", arctic(4, 1, 3), &[(StringRules, 4.0), (RelativeStringRules, 1.0), (StringPairs, 1.0)]),
         ("arctic-5", arctic(5, 1, 3), &[(RelativeStringRules, 2.0), (StringPairs, 2.0)]),
         ("below-zero-2", below_zero(2), &[(Pairs, 10.0), (StringPairs, 4.0)]),
+        ("below-zero-3", matrices(Semiring::Arctic, 3, -2..=2, 0..=0, i32::MAX - 1), &[(RelativeStringRules, 2.0)]),
+        ("local-matrix", Family::Local(local::Template::Matrices(Semiring::Natural)), &[(StringRules, 2.0), (RelativeStringRules, 0.5), (StringPairs, 0.3)]),
+        ("local-arctic", Family::Local(local::Template::Matrices(Semiring::Arctic)), &[(StringRules, 4.0), (RelativeStringRules, 0.5), (StringPairs, 0.3)]),
+        ("local-periodic", Family::Local(local::Template::Periodic), &[(StringPairs, 0.7)]),
     ];
     // These stand in for match-bounds on forward closures.
     #[rustfmt::skip]
@@ -222,6 +228,7 @@ impl Family {
         match self {
             Self::Matrices(template) => task.solve(|sat| template.encode(task, sat)),
             Self::Maxima(template) => task.solve(|sat| template.encode(task, sat).map(Some)),
+            Self::Local(template) => template.search(task),
             Self::Products => task.solve(|sat| products::encode(task, sat)),
             Self::Path(weights, scope) => task.solve(|sat| path::encode(weights.as_ref(), *scope, task, sat)),
         }

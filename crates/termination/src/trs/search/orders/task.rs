@@ -43,7 +43,7 @@ pub(super) struct Task<'a> {
     rewriting: Option<Rewriting<'a>>,
     /// Set if the order must be strictly monotone, except in these arguments.
     monotone_beside: Option<&'a Frozen>,
-    effort: &'a Effort<'a>,
+    pub(super) effort: &'a Effort<'a>,
 }
 
 impl<'a> Task<'a> {

@@ -10,8 +10,8 @@ use nestrel_proof::{Attempt, Effort, Halt, accepted};
 use sizes::Norm;
 
 use super::{Proposal, Scope, Technique, on_pairs, on_terms};
-use crate::trs::kernel::pairs::{Rewriting, Step, innermost, size_change};
-use crate::trs::kernel::{PairProblem, System};
+use crate::trs::kernel::pairs::{Rewriting, Step, innermost, size_change, stacks};
+use crate::trs::kernel::{Goal, PairProblem, System};
 
 pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     vec![
@@ -22,6 +22,7 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
         on_pairs("pairs-subterm", 30_000, 0.01, subterm::project),
         on_pairs("pairs-usable", 30_000, 0.02, drop_unusable_rules),
         on_pairs("pairs-isolated", 30_000, 0.2, isolated::drop_rules),
+        on_pairs("pairs-stacks", 10_000, 1.0, read_as_stacks),
         on_pairs("pairs-size-change", 10_000, 0.3, move |problem, effort| {
             if scope == Scope::Certifiable && problem.has_axioms() {
                 Ok(None)
@@ -83,6 +84,25 @@ fn drop_unusable_rules(problem: &PairProblem, effort: &Effort) -> Attempt<Propos
     let drops = problem.is_innermost
         && Rewriting::of(problem, effort)?.usable_rules(&problem.pairs)?.contains(&false);
     Ok(drops.then(|| Proposal::simplify(Step::UsableRules)))
+}
+
+/// Takes the two arguments that leave the fewest string rules, if any pair then only moves the cursor.
+fn read_as_stacks(problem: &PairProblem, effort: &Effort) -> Attempt<Proposal> {
+    let arity = problem
+        .pairs
+        .first()
+        .filter(|_| problem.rules.is_empty())
+        .map_or(0, |pair| pair.lhs.arguments().len());
+    let mut best = (problem.pairs.len(), None);
+    for arguments in (0..arity).flat_map(|right| (0..right).map(move |left| [left, right])) {
+        if let Some([Goal::Strings(strings), _]) =
+            accepted(stacks::split(problem, arguments, effort))?.as_deref()
+            && (1..best.0).contains(&strings.rules.len())
+        {
+            best = (strings.rules.len(), Some(arguments));
+        }
+    }
+    Ok(best.1.map(|arguments| Proposal::branch(Step::Stacks(arguments), 1.0).translating()))
 }
 
 fn check_size_change(problem: &PairProblem, effort: &Effort) -> Attempt<Proposal> {

@@ -6,12 +6,16 @@ use nestrel_proof::term::Symbol;
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 
 use super::{Proposal, Scope, Technique};
+use crate::trs::explain::cpf;
 use crate::trs::kernel::strings::{
     MatchBound, Step, StringRule, StringSystem, Tiling, full_tiling, match_bounds, tiling,
 };
 use crate::trs::kernel::{self, Goal, pairs};
 
 const MAX_TILED_SIZE: usize = 100_000;
+/// Weights are all that is tried on such a system. Its CPF takes about 130 bytes for each letter.
+const MAX_WEIGHED_SIZE: usize = 450_000;
+const MAX_CPF_TRANSITIONS: usize = 1200;
 
 pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     let mut techniques = vec![
@@ -64,6 +68,7 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
                 Box::new(move |system: &StringSystem, effort: &Effort| weigh_tiles(system, width, effort));
             add(&format!("strings-tiled-weights-{width}"), 200_000, weight, search);
         }
+        add("strings-contexts", 10_000, 4.0, Box::new(close_contexts));
         add("strings-tile", 100_000, 4.0, Box::new(tile));
         add(
             "strings-pairs",
@@ -81,7 +86,7 @@ fn full_tilings() -> Vec<Technique> {
     let mut techniques = Vec::new();
     for (width, weight) in [(2, 0.3), (3, 0.6), (4, 1.0), (5, 2.0), (6, 4.0)] {
         let search = move |system: &StringSystem, effort: &Effort| {
-            let Some(tiled) = fully_tiled(system, width, effort)? else { return Ok(None) };
+            let Some(tiled) = fully_tiled(system, width, MAX_WEIGHED_SIZE, effort)? else { return Ok(None) };
             let weights =
                 weights::remove_copies(&tiled, system.rules.len(), effort)?.and_then(|mut all| all.pop());
             Ok(weights.map(|weights| Proposal::simplify(Step::FullTiledWeights(width, weights))))
@@ -90,7 +95,7 @@ fn full_tilings() -> Vec<Technique> {
     }
     for (width, weight, penalty) in [(2, 4.0, 2.0), (3, 24.0, 4.0)] {
         let search = move |system: &StringSystem, effort: &Effort| {
-            let tiled = fully_tiled(system, width, effort)?;
+            let tiled = fully_tiled(system, width, MAX_TILED_SIZE, effort)?;
             Ok(tiled.map(|_| Proposal::branch(Step::FullTile(width), penalty).translating()))
         };
         techniques.push(on_strings(&format!("strings-full-tile-{width}"), 100_000, weight, search));
@@ -98,9 +103,8 @@ fn full_tilings() -> Vec<Technique> {
     techniques
 }
 
-fn fully_tiled(system: &StringSystem, width: usize, effort: &Effort) -> Attempt<tiling::Tiled> {
-    if system.letters().len() < 2 || full_tiling::size(system, width).is_none_or(|size| size > MAX_TILED_SIZE)
-    {
+fn fully_tiled(system: &StringSystem, width: usize, most: usize, effort: &Effort) -> Attempt<tiling::Tiled> {
+    if system.letters().len() < 2 || full_tiling::size(system, width).is_none_or(|size| size > most) {
         return Ok(None);
     }
     accepted(full_tiling::tile(system, width, effort))
@@ -196,13 +200,19 @@ fn bound(
         let forward_closures = scope == Scope::All && system.allows_forward_closures();
         let bound = MatchBound { top, forward_closures, is_exact };
         let Some(automaton) = accepted(match_bounds::complete(system, &bound, effort))? else { break };
-        // The match-bounds of CPF remove all rules or none.
-        let is_enough = scope == Scope::All || !automaton.reaches_top.contains(&true);
-        if is_enough && automaton.reaches_top.contains(&false) {
+        if automaton.reaches_top.contains(&false)
+            && (scope == Scope::All || suits_ceta(&automaton.automaton()))
+        {
             return Ok(Some(Found::Removal(Step::MatchBound(bound))));
         }
     }
     Ok(None)
+}
+
+/// The match-bounds of CPF remove all rules or none, and CeTA needs minutes for a large automaton.
+fn suits_ceta(automaton: &match_bounds::Automaton) -> bool {
+    let is_small = || cpf::bounds::transitions(automaton).nth(MAX_CPF_TRANSITIONS).is_none();
+    automaton.bounds_all && automaton.letters.len() <= 4 * MAX_CPF_TRANSITIONS && is_small()
 }
 
 fn tiled(
@@ -223,6 +233,15 @@ fn weigh_tiles(system: &StringSystem, width: usize, effort: &Effort) -> Attempt<
 
 fn tile(system: &StringSystem, effort: &Effort) -> Attempt<Found> {
     Ok(tiled(system, 2, effort)?.map(|(tiling, _)| Found::Branch(vec![Step::Tile(tiling).into()], 2.0)))
+}
+
+/// An empty side is the identity matrix, and in a context it need not be.
+fn close_contexts(system: &StringSystem, effort: &Effort) -> Attempt<Found> {
+    if !is_relative(system) || !system.rules.iter().any(StringRule::has_empty_side) {
+        return Ok(None);
+    }
+    let closure = accepted(system.context_closure(effort))?;
+    Ok(closure.map(|_| Found::Branch(vec![Step::ContextClosure.into()], 1.0)))
 }
 
 fn dependency_pairs(system: &StringSystem, scope: Scope, effort: &Effort) -> Attempt<Found> {

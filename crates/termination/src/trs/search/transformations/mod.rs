@@ -22,8 +22,12 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     ]
 }
 
-/// The two rules for `top` give all five roles, up to which of them is which.
 fn decode(system: &System, effort: &Effort) -> Attempt<Proposal> {
+    Ok(roles(system, effort)?.map(|roles| Proposal::branch(Step::Decode(roles), 0.3).translating()))
+}
+
+/// The two rules for `top` give all five roles, up to which of them is which.
+pub(super) fn roles(system: &System, effort: &Effort) -> Attempt<Roles> {
     effort.spend(system.rules.len())?;
     let switch = |rule: &Rule| {
         let StringRule { lhs, rhs, .. } = StringRule::of(rule)?;
@@ -36,7 +40,7 @@ fn decode(system: &System, effort: &Effort) -> Attempt<Proposal> {
         for &[_, ok, active] in switches.iter().filter(|other| other[0] == top) {
             let roles = Roles { active, mark, proper, ok, top };
             if accepted(decoding::decode(system, &roles, effort))?.is_some() {
-                return Ok(Some(Proposal::branch(Step::Decode(roles), 0.3).translating()));
+                return Ok(Some(roles));
             }
         }
     }

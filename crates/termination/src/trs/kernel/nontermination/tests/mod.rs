@@ -1,5 +1,6 @@
 //! Accepted disproofs, beside near misses.
 
+mod encoded;
 mod loops;
 mod patterns;
 mod powers;

@@ -9,6 +9,7 @@ mod dependency;
 mod graph;
 mod limits;
 mod sizes;
+mod stacks;
 mod transform;
 
 use std::sync::Arc;

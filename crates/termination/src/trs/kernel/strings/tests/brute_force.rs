@@ -132,6 +132,24 @@ fn a_looping_system_loops_when_tiled() {
     }
 }
 
+#[test]
+fn a_looping_system_loops_in_its_context_closure() {
+    let is_changed = |system: &StringSystem| system.rules.iter().any(StringRule::has_empty_side);
+    let systems = random_systems(4, 300).filter(|system| is_changed(system) && !system.letters().is_empty());
+    let looping: Vec<_> = systems.filter(|system| !looping_rules(system).is_empty()).collect();
+    assert!(looping.len() > 30);
+    for system in looping {
+        let closure = after(&system, &Step::ContextClosure).unwrap();
+        let is_strict = |rule: usize| u8::from(!closure.rules[rule].is_weak);
+        let starts = words(&closure.letters(), 4, |_, _| true);
+        assert!(
+            starts.iter().any(|start| !loops(&closure, start, 100, is_strict).is_empty()),
+            "{}",
+            show(&system)
+        );
+    }
+}
+
 /// The rules with a redex wholly at the top, in the strings that are nearest to the start strings.
 fn rules_at_top(system: &StringSystem, bound: MatchBound) -> BTreeSet<usize> {
     let starts = match bound.forward_closures {

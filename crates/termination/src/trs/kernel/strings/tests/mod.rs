@@ -74,6 +74,13 @@ fn only_rules_that_keep_the_length_are_inverted() {
 }
 
 #[test]
+fn a_rule_with_an_empty_side_is_copied_for_each_letter() {
+    leaves("a b -> b, ->= a, b ->", Step::ContextClosure, Some("ab->b a->=aa b->=ba ab->a bb->b"));
+    leaves("a ->= b, ->", Step::ContextClosure, Some("a->=b a->a b->b"));
+    leaves("->", Step::ContextClosure, None);
+}
+
+#[test]
 fn reversing_and_strengthening_touch_every_rule() {
     leaves("a b -> b c c, c a ->= , -> a b", Step::Reverse, Some("ba->ccb ac->= ->ba"));
     leaves("a -> b, b ->= a", Step::Strengthen, Some("a->b b->a"));
