@@ -12,6 +12,7 @@ pub(crate) mod labelling;
 mod names;
 pub(crate) mod orders;
 pub(crate) mod pairs;
+mod paths;
 pub(crate) mod patterns;
 mod systems;
 pub(crate) mod uncurrying;

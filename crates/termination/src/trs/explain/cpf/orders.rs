@@ -1,14 +1,14 @@
-//! Interpretations and path orders.
+//! Orders, and among them the interpretations.
 
 use std::collections::BTreeMap;
 
 use nestrel_proof::CpfVersion;
 use nestrel_proof::term::{Signature, Symbol, Term, Variable};
 
+use super::paths;
 use super::writer::Writer;
 use crate::trs::kernel::Goal;
 use crate::trs::kernel::orders::matrices::{Affine, Entry, Semiring};
-use crate::trs::kernel::orders::path::Role;
 use crate::trs::kernel::orders::polynomials::Monomial;
 use crate::trs::kernel::orders::{Matrices, Orientation, PathOrder, Polynomials, Step};
 use crate::trs::kernel::pairs::usable::chosen;
@@ -35,9 +35,8 @@ pub(crate) fn obstacle(goal: &Goal, order: &Step, orientation: &Orientation) -> 
             let is_estimated = !has_maximum(order) && is_oriented_by_estimates(goal, order, orientation);
             (!is_estimated).then_some("with these negative constants")
         }
-        Step::Path(PathOrder { weights: Some(weights), symbols }) => {
-            let collapses = symbols.values().any(|role| matches!(role, Role::Collapsed(_)));
-            (collapses || has_negative(weights)).then_some("with a collapsed symbol or a negative constant")
+        Step::Path(PathOrder { weights: Some(weights), .. }) => {
+            has_negative(weights).then_some("with a negative constant")
         }
         _ => None,
     }
@@ -110,7 +109,7 @@ pub(super) fn write(out: &mut Writer, order: &Step, signature: &Signature) {
         out.wrapper("redPair", |out| match order {
             Step::Polynomials(order) => polynomials(out, order, signature),
             Step::Matrices(order) => matrices(out, order, signature),
-            Step::Path(order) => path(out, order, signature),
+            Step::Path(order) => paths::write(out, order, signature),
         });
     });
 }
@@ -163,7 +162,7 @@ fn begin_polynomials(out: &mut Writer, degree: usize) {
     });
 }
 
-fn polynomials(out: &mut Writer, order: &Polynomials, signature: &Signature) {
+pub(super) fn polynomials(out: &mut Writer, order: &Polynomials, signature: &Signature) {
     if has_negative(order)
         && let Some(arctic) = as_arctic(order, signature)
     {
@@ -256,45 +255,4 @@ fn matrices(out: &mut Writer, order: &Matrices, signature: &Signature) {
             });
         });
     }
-}
-
-/// Without weights, the status is an argument filter.
-fn path(out: &mut Writer, order: &PathOrder, signature: &Signature) {
-    let [name, list, entry] = match (&order.weights, out.version) {
-        (Some(_), _) => ["weightedPathOrder", "precedenceStatus", "precedenceStatusEntry"],
-        (None, CpfVersion::Two) => ["pathOrder", "statusPrecedence", "statusPrecedenceEntry"],
-        (None, CpfVersion::Three) => ["recursivePathOrder", "statusPrecedence", "statusPrecedenceEntry"],
-    };
-    out.open(name);
-    out.element(list, |out| {
-        for (&symbol, role) in &order.symbols {
-            let Role::Kept { precedence, status } = role else { continue };
-            out.element(entry, |out| {
-                out.symbol_with_arity(symbol, signature);
-                out.leaf("precedence", precedence);
-                match order.weights {
-                    Some(_) => out.positions("status", status),
-                    None => out.empty("lex"),
-                }
-            });
-        }
-    });
-    match &order.weights {
-        Some(weights) => polynomials(out, weights, signature),
-        None => argument_filter(out, &order.symbols, signature),
-    }
-}
-
-pub(super) fn argument_filter(out: &mut Writer, roles: &BTreeMap<Symbol, Role>, signature: &Signature) {
-    out.element("argumentFilter", |out| {
-        for (&symbol, role) in roles {
-            out.element("argumentFilterEntry", |out| {
-                out.symbol_with_arity(symbol, signature);
-                match role {
-                    Role::Collapsed(index) => out.leaf("collapsing", index + 1),
-                    Role::Kept { status, .. } => out.positions("nonCollapsing", status),
-                }
-            });
-        }
-    });
 }

@@ -154,7 +154,7 @@ fn subterm(out: &mut Writer, problem: &PairProblem, projection: &Projection) {
     if !out.is_equational {
         out.open("subtermProc");
         let roles = chosen.into_iter().map(|(root, index)| (root, Role::Collapsed(index))).collect();
-        return orders::argument_filter(out, &roles, &problem.signature);
+        return super::paths::argument_filter(out, &roles, &problem.signature);
     }
     out.open("acSubtermProc");
     out.element("multisetArgumentFilter", |out| {

@@ -63,7 +63,6 @@ fn sequence<'a>(
 }
 
 fn repetition(problem: &ProblemData, found: &Loop, replayed: &ReplayedLoop, page: &mut Page) {
-    let (signature, ReplayedLoop { terms, rules, matcher }) = (&problem.signature, replayed);
     match problem.strategy {
         Strategy::Full => page
             .criterion("Loop", "Payet: Guided Unfoldings for Finding Loops in Standard Term Rewriting, 2018"),
@@ -73,15 +72,7 @@ fn repetition(problem: &ProblemData, found: &Loop, replayed: &ReplayedLoop, page
         Strategy::Innermost => page
             .criterion("Innermost loop", "Thiemann, Giesl, Schneider-Kamp: Deciding Innermost Loops, 2008"),
     }
-    page.lines(
-        "This is a rewrite sequence:",
-        sequence(signature, &found.start, terms, found.steps.iter().zip(rules)),
-    );
-    page.paragraph(format!(
-        "At {}, the last term has the instance of the first by {}. So the steps repeat for ever.",
-        place(&found.position),
-        signature.show_substitution(matcher)
-    ));
+    turn("This is a rewrite sequence:", &problem.signature, found, replayed, page);
     if !problem.frozen.is_empty() {
         page.paragraph("Neither that instance nor any step is inside a frozen argument.");
     }
@@ -100,19 +91,30 @@ fn encoding(problem: &ProblemData, step: &EncodedLoop, replayed: &ReplayedLoop, 
     let Roles { active, mark, proper, ok, top } = step.roles;
     let [active, mark, proper, ok, top, constant] =
         [active, mark, proper, ok, top, step.constant].map(|symbol| problem.signature.name(symbol));
-    page.paragraph(format!(
-        "The rules {active}(l) -> {mark}(r) encode rules l -> r, which may apply in the arguments that {active} can enter \
-         and {mark} can leave. The following steps, and the instance, are at such positions."
-    ));
-    repetition(problem, &step.found, replayed, page);
     page.criterion(
         "Loop of an encoded system",
         "Giesl, Middeldorp: Transformation Techniques for Context-Sensitive Rewrite Systems, 2004",
     );
     page.paragraph(format!(
-        "With {constant} for each variable, all terms are ground, and the rules have {proper} and {ok} pass through each of \
-         their symbols. So each step s -> t gives {top}({active}(s)) ->+ {top}({mark}(t)) -> {top}({proper}(t)) ->+ \
-         {top}({ok}(t)) -> {top}({active}(t)) in the problem itself."
+        "Each rule {active}(l) -> {mark}(r) encodes a rule l -> r, which may apply in the arguments that {active} can enter \
+         and {mark} can leave. The following steps, and the instance, are at such positions."
+    ));
+    turn("This is a sequence of the encoded rules:", &problem.signature, &step.found, replayed, page);
+    page.paragraph(format!(
+        "With the constant {constant} for each variable, all its terms are ground. The problem has the rules that pass \
+         {proper} and {ok} through each of their symbols, and the rules {top}({mark}(x)) -> {top}({proper}(x)) and \
+         {top}({ok}(x)) -> {top}({active}(x)). So each step s -> t gives {top}({active}(s)) ->+ {top}({active}(t)) in the \
+         problem itself."
+    ));
+}
+
+fn turn(introduction: &str, signature: &Signature, found: &Loop, replayed: &ReplayedLoop, page: &mut Page) {
+    let ReplayedLoop { terms, rules, matcher } = replayed;
+    page.lines(introduction, sequence(signature, &found.start, terms, found.steps.iter().zip(rules)));
+    page.paragraph(format!(
+        "At {}, the last term has the instance of the first by {}. So the steps repeat for ever.",
+        place(&found.position),
+        signature.show_substitution(matcher)
     ));
 }
 

@@ -71,9 +71,10 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
             page.title = "Two stacks as one string".into();
             page.paragraph(format!(
                 "A call stands for a string: the unary symbols at the top of its argument {}, in reverse order, and then \
-                 those at the top of its argument {}. No rule applies between two pairs, and each pair either leaves that \
-                 string as it is or rewrites it by a string rule. If those string rules terminate, an infinite chain ends \
-                 up with the other pairs alone.",
+                 those at the top of its argument {}. No rule applies between two pairs. A pair that turns u(x) into \
+                 u'(x) in the first of these and v(y) into v'(y) in the second rewrites the string by the rule \
+                 reverse(u) v -> reverse(u') v', which is strict even if the pair is weak. If the rules that change the \
+                 string terminate, an infinite chain ends up with the pairs that leave it as it is.",
                 left + 1,
                 right + 1
             ));

@@ -83,8 +83,9 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, subgoals: &
         ),
         (_, Step::ContextClosure, _) => plain(
             "Context closure",
-            "Each rule with an empty side is replaced by a copy with each letter in front. If one letter is put before \
-             all strings of a sequence, each of its steps is a step of the new rules.",
+            "Each rule with an empty side is replaced by a copy with each letter in front. Letters that are in no rule \
+             cut a string into parts, so only strings of the rules' letters matter. If one of those is put before all \
+             strings of a sequence, each of its steps is a step of the new rules.",
         ),
         (Goal::Strings(system), Step::Weights(weights), _) => {
             page.criterion("Weights", "Geser: Relative Termination, 1990");

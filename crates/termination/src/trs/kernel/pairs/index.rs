@@ -112,27 +112,29 @@ mod tests {
 
     use super::*;
 
-    /// Symbol `n` has the arity `n % 3`.
+    /// Symbol `n` has the arity `n % 4`.
     fn random_term(random: &mut fastrand::Rng, symbol: u32, depth: usize) -> Term {
-        let mut argument = |_| match random.u32(..40) {
-            0 => Term::variable(Variable(0)),
+        let mut argument = |_| match random.u32(..400) {
+            ..10 => Term::variable(Variable(0)),
             symbol => {
-                random_term(random, if depth == 0 { 3 * symbol } else { symbol }, depth.saturating_sub(1))
+                random_term(random, if depth == 0 { 4 * symbol } else { symbol }, depth.saturating_sub(1))
             }
         };
-        Term::apply(Symbol(symbol), Vec::from_iter((0..symbol % 3).map(&mut argument)))
+        Term::apply(Symbol(symbol), Vec::from_iter((0..symbol % 4).map(&mut argument)))
     }
 
     #[test]
     fn the_candidates_of_a_crowded_root_are_few_and_have_each_term_without_a_clash() {
         let mut random = fastrand::Rng::with_seed(1);
-        let terms = Vec::from_iter((0..600).map(|index| random_term(&mut random, 1 + index % 2, 2)));
+        let terms = Vec::from_iter((0..600).map(|index| random_term(&mut random, 2 + index % 2, 2)));
+        let terms = [terms, vec![Term::variable(Variable(0))]].concat();
         let (index, mut narrowed) = (TermIndex::new(&terms), 0);
         for query in &terms {
             let candidates = Vec::from_iter(index.candidates(query));
             assert!(candidates.is_sorted());
             assert!((0..terms.len()).all(|at| !may_unify(query, &terms[at]) || candidates.contains(&at)));
-            narrowed += usize::from(index.few(query.symbol().unwrap(), &slots(query), 300).is_some());
+            narrowed +=
+                usize::from(query.symbol().and_then(|root| index.few(root, &slots(query), 300)).is_some());
         }
         assert!(narrowed > 300, "{narrowed}");
     }

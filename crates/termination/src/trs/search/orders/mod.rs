@@ -27,7 +27,7 @@ enum Family {
     Maxima(maxima::Template),
     Products,
     Local(local::Template),
-    Path(Option<maxima::Template>, Scope),
+    Path(Option<maxima::Template>),
 }
 
 /// What an order is to remove. Strings reward other orders than terms do.
@@ -57,7 +57,7 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     let template = |combination, constants, limit| maxima::Template { combination, constants, limit };
     let maxima = |combination, constants, limit| Family::Maxima(template(combination, constants, limit));
     let weighted =
-        |combination, constant, limit| Family::Path(Some(template(combination, 0..=constant, limit)), scope);
+        |combination, constant, limit| Family::Path(Some(template(combination, 0..=constant, limit)));
     #[rustfmt::skip]
     let table: &[(&str, Family, Weights)] = &[
         ("sum", natural(1, 1, 1, 4), &[(Rules, 0.05), (RestrictedRules, 0.05), (Pairs, 0.1), (PairsAndRules, 0.5), (StringRules, 0.2), (RelativeStringRules, 0.2), (StringPairs, 0.2)]),
@@ -71,7 +71,7 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
         ("negative-max", maxima(Maximum, -2..=3, 7), &[(Pairs, 1.5)]),
         ("negative-either", maxima(Either, -1..=2, 5), &[(Pairs, 4.0)]),
         ("products", Family::Products, &[(Rules, 8.0), (RestrictedRules, 4.0), (Pairs, 2.5)]),
-        ("lpo", Family::Path(None, scope), &[(Rules, 2.0), (RestrictedRules, 1.0), (Pairs, 2.0), (StringRules, 16.0), (RelativeStringRules, 8.0)]),
+        ("lpo", Family::Path(None), &[(Rules, 2.0), (RestrictedRules, 1.0), (Pairs, 2.0), (StringRules, 16.0), (RelativeStringRules, 8.0)]),
         ("kbo", weighted(Total, 3, 12), &[(Rules, 8.0), (RestrictedRules, 2.0), (StringRules, 16.0), (RelativeStringRules, 8.0)]),
         ("wpo-sum", weighted(Sum, 2, 6), &[(Pairs, 6.0)]),
         ("wpo-max", weighted(Maximum, 3, 7), &[(RestrictedRules, 8.0), (Pairs, 4.0)]),
@@ -230,7 +230,7 @@ impl Family {
             Self::Maxima(template) => task.solve(|sat| template.encode(task, sat).map(Some)),
             Self::Local(template) => template.search(task),
             Self::Products => task.solve(|sat| products::encode(task, sat)),
-            Self::Path(weights, scope) => task.solve(|sat| path::encode(weights.as_ref(), *scope, task, sat)),
+            Self::Path(weights) => task.solve(|sat| path::encode(weights.as_ref(), task, sat)),
         }
     }
 }

@@ -11,7 +11,6 @@ use super::maxima;
 use super::task::{Encoding, Relation, Task};
 use crate::trs::kernel::orders::path::Role;
 use crate::trs::kernel::orders::{PathOrder, Step};
-use crate::trs::search::Scope;
 
 /// The longest status. Only one that must hold every argument is longer than the first.
 const MAX_STATUS: [usize; 2] = [5, 12];
@@ -35,16 +34,11 @@ pub(super) struct Order {
     known: HashMap<[Term; 2], Relation>,
 }
 
-pub(super) fn encode(
-    weights: Option<&maxima::Template>,
-    scope: Scope,
-    task: &Task,
-    sat: &mut Sat,
-) -> Attempt<Order> {
+pub(super) fn encode(weights: Option<&maxima::Template>, task: &Task, sat: &mut Sat) -> Attempt<Order> {
     let weights = weights.map(|template| template.encode(task, sat)).transpose()?;
     let (listed, mut symbols) = (task.symbols()?, BTreeMap::new());
     let width = (listed.len().max(2) - 1).ilog2() as usize + 1;
-    let may_collapse = weights.is_none() || (!task.is_monotone() && scope == Scope::All);
+    let may_collapse = weights.is_none() || !task.is_monotone();
     for symbol in listed {
         let arity = task.signature.arity(symbol);
         let length = arity.min(MAX_STATUS[usize::from(task.is_monotone())]);

@@ -21,6 +21,8 @@ const RULES: [&str; 12] = [
     "active(h(a)) -> mark(a)",
 ];
 
+const CONDITIONAL: &str = "(CONDITIONTYPE ORIENTED) (RULES a -> a  a -> a | a == a)";
+
 fn case() -> (ProblemData, EncodedLoop) {
     let problem = problem_data(&RULES.join("  "));
     let [active, mark, proper, ok, top, constant] =
@@ -42,11 +44,12 @@ fn the_rules_for_each_symbol_of_the_loop_must_be_there() {
 #[test]
 fn each_other_condition_has_a_near_miss() {
     type Change = fn(&mut ProblemData, &mut EncodedLoop);
-    let changes: [(Change, &str); 9] = [
+    let changes: [(Change, &str); 10] = [
         (|_, _| (), ""),
         (|problem, _| drop(problem.rules.drain(1..3)), "the instance is frozen"),
         (|problem, _| problem.strategy = Strategy::Innermost, "a strategy"),
         (|problem, step| _ = problem.frozen.insert((step.roles.top, 0)), "a strategy"),
+        (|problem, _| problem.conditions = problem_data(CONDITIONAL).conditions, "a condition"),
         (|problem, _| problem.rules[0].is_weak = true, "a weak rule"),
         (|problem, step| step.constant = symbol(&problem.signature, "g"), "the constant is none"),
         (|_, step| step.constant.0 = 99, "the constant is none"),

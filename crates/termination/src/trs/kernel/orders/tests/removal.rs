@@ -61,3 +61,13 @@ fn rules_go_only_if_their_steps_decrease_strictly() {
         ("F(x) -> F(x); g(x) -> x", "arctic: F = 0, _", "F(x) -> F(x) | g(x) -> x"),
     ]);
 }
+
+#[test]
+fn arctic_entries_beside_the_corner_may_be_negative_and_an_empty_side_is_the_identity() {
+    check(&[
+        ("x ->= a(x)", "arctic: a = -1, _", "!can be negative"),
+        ("x -> a(x)", "arctic: a = 0 _ _ -1, _ _", "x -> a(x)"),
+        ("x -> a(x)", "arctic: a = 0 -1 _ -1, _ _", "!does not decrease"),
+        ("a(x) -> b(x); x ->= b(x)", "arctic: a = 1 -1 _ 0, _ _; b = 0 _ _ -1, _ _", "x ->= b(x)"),
+    ]);
+}

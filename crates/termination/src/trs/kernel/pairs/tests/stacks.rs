@@ -13,6 +13,7 @@ fn two_stacks_give_string_rules_and_moves() {
         ("F(a(b(x)),z,y) ->= G(x,o,a(b(y)))", [0, 2], "b(a(x)) -> a(b(x)) | "),
         ("F(a(b(x)),y) ->= F(x,b(a(y)))", [0, 1], " | F(a(b(x)),y) ->= F(x,b(a(y)))"),
         ("F(a(x),y) -> F(x,y); a(x) -> a(a(x))", [0, 1], "!there are rules"),
+        ("F(a(x),y) -> F(b(x),y)", [0, 0], "a(a(x)) -> b(b(x)) | "),
         ("F(a(x),y) -> F(y,x)", [0, 1], "!as stacks"),
         ("F(a(x),y) -> F(x,x)", [0, 1], "!as stacks"),
         ("F(a(x),y) -> F(o,y)", [0, 1], "!as stacks"),
