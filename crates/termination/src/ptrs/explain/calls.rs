@@ -6,8 +6,10 @@ use super::notation;
 use super::rules::source;
 use crate::ptrs::kernel::calls::transform::{Site, Transformation};
 use crate::ptrs::kernel::calls::{AnnotatedPair, CallProblem, Step};
+use crate::ptrs::kernel::interpretation::Interpretation;
 use crate::ptrs::kernel::{Claim, Evidence, Goal};
 use crate::trs::kernel::pairs::graph::MAX_DRAWN_NODES;
+use crate::trs::kernel::pairs::usable::chosen;
 use crate::trs::{self, Termination};
 
 pub(super) fn explain(
@@ -20,6 +22,14 @@ pub(super) fn explain(
     let (signature, claim) = (&*problem.system.signature, problem.system.claim);
     match (step, evidence) {
         (Step::Graph, Evidence::Edges(edges)) => split(problem, edges, page),
+        (Step::TrimmedGraph, Evidence::Edges(edges)) => {
+            split(problem, edges, page);
+            page.paragraph(
+                "Variables hold normal forms. So each part keeps only the rules of its pairs, and those of the symbols \
+                 that the arguments of its calls can reach. With fewer rules, no step ceases to be innermost.",
+            );
+        }
+        (Step::Sizes(sizes), Evidence::UsableRules(is_usable)) => confine(problem, sizes, is_usable, page),
         (Step::Interpretation(interpretation), Evidence::UsableRules(is_usable)) => {
             page.criterion("Reduction pair", source(claim));
             notation::interpretation(signature, interpretation, page);
@@ -62,6 +72,14 @@ pub(super) fn explain(
         (Step::Transform(index, transformation), Evidence::Replacements(new)) => {
             transform(problem, *index, transformation, new, page)
         }
+        (Step::Refine(index, transformation), Evidence::Replacements(new)) => {
+            transform(problem, *index, transformation, new, page);
+            page.paragraph(
+                "The bound carries over. Expectations add up, so each call may be followed alone, with coins of its own. \
+                 Then each step of the old pair is a step of a new one, unless none of its calls ever steps. Those \
+                 exceptions are at most a multiple of the steps that made their calls, and of the start term's size.",
+            );
+        }
         _ => unreachable!("the kernel gives each step its sort of evidence"),
     }
 }
@@ -83,12 +101,28 @@ fn split(problem: &CallProblem, edges: &[(u32, u32)], page: &mut Page) {
         );
     }
     page.paragraph(match problem.system.claim {
-        Claim::Finite => "Each cyclic component is taken alone, with the calls that may lead into it.",
+        Claim::Finite | Claim::Confined => "Each cyclic component is taken alone, with the calls that may lead into it.",
         Claim::Bounded => {
             "An annotated pair's steps are at most a multiple of its predecessors' and of the start term's size. So \
              each cycle of pairs that still need a bound is taken alone, with the pairs and calls that may lead to it."
 }
     });
+}
+
+fn confine(problem: &CallProblem, sizes: &Interpretation, is_usable: &[bool], page: &mut Page) {
+    let signature = &*problem.system.signature;
+    page.title = "Calls of bounded size".into();
+    notation::interpretation(signature, sizes, page);
+    page.lines(
+        "These rules may apply in the arguments that a value depends on, and no branch of theirs raises it:",
+        chosen(&problem.system.rules, is_usable).map(|rule| notation::rule(signature, rule)),
+    );
+    page.paragraph(
+        "All calls are tail calls, and none is worth more than its left side. So along a chain the value never rises. \
+         A call is worth at least each of its arguments, and a symbol that is not inert is worth more than each of its \
+         own; one that is not listed is given their sum plus 1. So the arguments have a bounded depth outside their \
+         inert parts, and a chain has finitely many different calls.",
+    );
 }
 
 fn settled(problem: &CallProblem, subgoals: &[&Goal], page: &mut Page) {
@@ -97,7 +131,7 @@ fn settled(problem: &CallProblem, subgoals: &[&Goal], page: &mut Page) {
     page.paragraph("No annotated pair raises the expected sum over all calls.");
     page.lines(
         match problem.system.claim {
-            Claim::Finite => {
+            Claim::Finite | Claim::Confined => {
                 "These have a branch in which it falls, so they step finitely often, and are removed:"
             }
             Claim::Bounded => {

@@ -25,6 +25,10 @@ fn claim(claim: Claim, steps: &str) -> String {
     match claim {
         Claim::Finite => format!("Claim: with probability 1 there are finitely many {steps}."),
         Claim::Bounded => format!("Claim: each start term has a bound on the expected number of {steps}."),
+        Claim::Confined => format!(
+            "Claim: each infinite chain of {steps} is confined: from some point on it has only tail calls, and it has \
+             finitely many different calls, up to inert parts."
+        ),
     }
 }
 

@@ -20,9 +20,11 @@ fn of_step(&Proof { number, goal, step, evidence, .. }: &Proof<Probabilistic>) -
         (Goal::Rules(system), Step::Rules(rules::Step::Interpretation(found)), _) => {
             interpretation(number, &system.signature, found)
         }
-        (Goal::Calls(problem), Step::Calls(calls::Step::Interpretation(found)), _) => {
-            interpretation(number, &problem.system.signature, found)
-        }
+        (
+            Goal::Calls(problem),
+            Step::Calls(calls::Step::Interpretation(found) | calls::Step::Sizes(found)),
+            _,
+        ) => interpretation(number, &problem.system.signature, found),
         (Goal::Calls(problem), Step::Calls(calls::Step::Types(weights)), Evidence::GroundCalls(calls)) => {
             let item = |(call, &weight): (&Term, &u64)| {
                 let at = problem.system.signature.show(call);
@@ -38,6 +40,9 @@ fn of_step(&Proof { number, goal, step, evidence, .. }: &Proof<Probabilistic>) -
         }
         (Goal::Input(problem), Step::Walk(found), Evidence::Walk(replayed)) => {
             walk(number, &problem.signature, found, replayed)
+        }
+        (Goal::Input(problem), _, Evidence::Family(replayed)) => {
+            vec![start_item(number, &problem.signature, &replayed.start)]
         }
         _ => Vec::new(),
     }
@@ -59,12 +64,13 @@ fn interpretation(goal: usize, signature: &Signature, found: &Interpretation) ->
     found.symbols.iter().map(item).collect()
 }
 
+fn start_item(goal: usize, signature: &Signature, start: &Term) -> Item {
+    formulas::start_item(goal, signature, start, &|number| signature.show_variable(number))
+}
+
 /// The basic start term if there is one, and a loop for each tree if all of them lead on to some tree.
 fn walk(goal: usize, signature: &Signature, walk: &Walk, replayed: &ReplayedWalk) -> Vec<Item> {
-    let start = replayed
-        .approach
-        .first()
-        .map(|start| formulas::start_item(goal, signature, start, &|number| signature.show_variable(number)));
+    let start = replayed.approach.first().map(|start| start_item(goal, signature, start));
     let paths: Option<Vec<_>> = replayed.trees.iter().map(|tree| path_to_a_root(walk, tree)).collect();
     start
         .into_iter()

@@ -1,6 +1,7 @@
 //! Goals and steps in English, and what a proof has found as data.
 
 mod calls;
+mod families;
 mod goal;
 mod items;
 mod notation;
@@ -19,6 +20,9 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, subgoals: &
         (Goal::Input(problem), Step::Entry, _) => goal::explain_entry(problem, page),
         (Goal::Input(problem), Step::Walk(walk), Evidence::Walk(replayed)) => {
             walks::explain(problem, walk, replayed, page)
+        }
+        (Goal::Input(problem), Step::Family(family), Evidence::Family(replayed)) => {
+            families::explain(problem, family, replayed, page)
         }
         (Goal::Rules(system), Step::Rules(step), _) => rules::explain(system, step, evidence, page),
         (Goal::Calls(problem), Step::Calls(step), _) => {

@@ -7,6 +7,7 @@ use num_rational::BigRational;
 use crate::ptrs::kernel::RandomRule;
 use crate::ptrs::kernel::calls::AnnotatedPair;
 use crate::ptrs::kernel::interpretation::{Interpretation, Monomial};
+use crate::ptrs::kernel::walks::Move;
 
 fn distribution<T>(
     signature: &Signature,
@@ -26,15 +27,20 @@ pub(super) fn rule(signature: &Signature, rule: &RandomRule) -> String {
 }
 
 pub(super) fn adp(signature: &Signature, adp: &AnnotatedPair) -> String {
-    distribution(signature, &adp.lhs, &adp.branches, |calls| {
+    let shown = distribution(signature, &adp.lhs, &adp.branches, |calls| {
         format!("{{{}}}", calls.iter().map(|call| signature.show(call)).collect::<Vec<_>>().join(", "))
-    })
+    });
+    if adp.is_tail { format!("{shown}    [tail call]") } else { shown }
 }
 
 /// As argument numbers from 1.
 pub(super) fn position(position: &[usize]) -> String {
     let numbers: Vec<_> = position.iter().map(|index| (index + 1).to_string()).collect();
     if numbers.is_empty() { "the root".into() } else { numbers.join(".") }
+}
+
+pub(super) fn step(step: &Move) -> String {
+    format!("rule {} at {}", step.rule + 1, position(&step.position))
 }
 
 pub(super) fn interpretation(signature: &Signature, interpretation: &Interpretation, page: &mut Page) {

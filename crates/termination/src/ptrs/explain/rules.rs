@@ -3,6 +3,7 @@
 use nestrel_proof::Page;
 
 use super::notation;
+use crate::ptrs::kernel::calls::confinement::inert_symbols;
 use crate::ptrs::kernel::interpretation::{Descent, Interpretation};
 use crate::ptrs::kernel::rules::Step;
 use crate::ptrs::kernel::{Claim, Evidence, System};
@@ -13,7 +14,7 @@ pub(super) const FOR_SAST: &str = "Kassing, Spitzer, Giesl: Dependency Pairs for
     Complexity and Strong Almost-Sure Termination of Probabilistic Term Rewriting, 2025";
 
 pub(super) fn source(claim: Claim) -> &'static str {
-    if claim == Claim::Finite { FOR_AST } else { FOR_SAST }
+    if claim == Claim::Bounded { FOR_SAST } else { FOR_AST }
 }
 
 pub(super) fn explain(system: &System, step: &Step, evidence: &Evidence, page: &mut Page) {
@@ -61,6 +62,7 @@ pub(super) fn explain(system: &System, step: &Step, evidence: &Evidence, page: &
                 page.paragraph("No weak rule enlarges a term, so each term has a bound on the strict steps, if they are finite.");
             }
         }
+        Step::Confinement => confinement(system, page),
         Step::Calls => {
             page.criterion("Annotated dependency pairs", source(system.claim));
             page.paragraph(
@@ -70,7 +72,7 @@ pub(super) fn explain(system: &System, step: &Step, evidence: &Evidence, page: &
             if !system.is_innermost() {
                 page.paragraph(match system.claim {
                     Claim::Bounded => "No rule can copy a call.",
-                    Claim::Finite => {
+                    _ => {
                         "Each set of mutually recursive symbols is taken alone, from the lowest up, on arguments that \
                          terminate almost surely. No rule can copy one of its calls."
                     }
@@ -80,12 +82,46 @@ pub(super) fn explain(system: &System, step: &Step, evidence: &Evidence, page: &
     }
 }
 
+fn confinement(system: &System, page: &mut Page) {
+    page.title = "Finitely many states".into();
+    let is_inert = inert_symbols(system);
+    let inert = system.signature.symbols().filter(|symbol| is_inert[symbol.index()]);
+    let inert: Vec<_> = inert.map(|symbol| system.signature.name(symbol)).collect();
+    page.paragraph(match inert.is_empty() {
+        true => "Here no part of a term counts as inert.".into(),
+        false => format!(
+            "The rules are left-linear, and no left side has one of these symbols below its root: {}. So no rule can \
+             tell apart two normal forms with such roots. They are called inert, and terms that differ only in inert \
+             parts count as one.",
+            inert.join(", ")
+        ),
+    });
+    page.paragraph(
+        "A call is a subterm of a branch with a defined root, marked with #, and a tail call is a whole branch. In a \
+         chain, the arguments of each call are rewritten to the normal forms with which the next pair applies. A chain \
+         is confined if from some point on it has only tail calls, and it has finitely many different calls.",
+    );
+    page.paragraph(
+        "Call a term wide if it reaches infinitely many terms. If there is one, there is a wide redex with normal \
+         arguments. From each such redex, follow the calls whose arguments are not wide to the finitely many wide \
+         redexes that they become. If infinitely many are reached, König's lemma gives a chain that repeats no call. \
+         Otherwise some of them reach only each other. If they did so by tail calls alone they would not be wide, so a \
+         cycle has another call. Either way some chain is not confined.",
+    );
+    page.paragraph(
+        "So if all chains are confined, each start term spans a finite Markov decision process. If that ends almost \
+         surely under every scheduler, then from each state it ends within as many steps as there are states, with a \
+         probability above some fixed bound. That bounds the expected number of steps. Two claims remain: confinement, \
+         and almost-sure termination.",
+    );
+}
+
 fn interpret(system: &System, interpretation: &Interpretation, descents: &[Descent], page: &mut Page) {
     let title =
         if interpretation.dimension == 1 { "Multilinear interpretation" } else { "Matrix interpretation" };
     page.criterion(title, match system.claim {
         Claim::Bounded => "Avanzini, Dal Lago, Yamada: On Probabilistic Term Rewriting, 2020",
-        Claim::Finite => "After Kassing, Giesl: Proving Almost-Sure Innermost Termination of Probabilistic Term Rewriting Using Dependency Pairs, 2023",
+        _ => "After Kassing, Giesl: Proving Almost-Sure Innermost Termination of Probabilistic Term Rewriting Using Dependency Pairs, 2023",
     });
     notation::interpretation(&system.signature, interpretation, page);
     let descents = system.rules.iter().zip(descents);

@@ -9,6 +9,9 @@ use super::notation;
 use crate::ptrs::kernel::walks::{Counting, Node, Occurrence, Replay, ReplayedWalk, Visit, Walk};
 use crate::trs::{ProblemData, Strategy};
 
+pub(super) const STRATEGIES_AGREE: &str =
+    "The rules are orthogonal and copy no redex, so full and innermost rewriting agree.";
+
 pub(super) fn explain(problem: &ProblemData, walk: &Walk, replayed: &ReplayedWalk, page: &mut Page) {
     let (signature, ReplayedWalk { trees: replays, approach, is_innermost }) =
         (&*problem.signature, replayed);
@@ -31,7 +34,7 @@ pub(super) fn explain(problem: &ProblemData, walk: &Walk, replayed: &ReplayedWal
         page.paragraph("Each step is innermost once the variables hold normal forms, and they are rewritten to those first. If that \
                  never ends, neither does the run. Repeated and pumped variables already hold normal forms.");
     } else if problem.strategy == Strategy::Innermost {
-        page.paragraph("The rules are orthogonal and copy no redex, so full and innermost rewriting agree.");
+        page.paragraph(STRATEGIES_AGREE);
     }
     page.lines(
         "A basic term reaches the walk by these steps:",
@@ -131,7 +134,7 @@ fn tree(signature: &Signature, walk: &Walk, index: usize, replay: &Replay, page:
     };
     let label = |Visit { depth, chance, term, node, value }: &Visit| {
         let remark = match node {
-            Node::Step(step) => format!("rule {} at {}", step.rule + 1, notation::position(&step.position)),
+            Node::Step(step) => notation::step(step),
             Node::Leaf(none) if none.is_empty() => "worth 0".into(),
             Node::Leaf(found) => {
                 let found = found.iter().map(occurrence).collect::<Vec<_>>().join(", ");

@@ -24,6 +24,8 @@ pub(crate) enum Claim {
     Finite,
     /// For each start term, its expectation has a bound.
     Bounded,
+    /// Only of annotated pairs: each infinite chain is [confined](super::calls::confinement), whatever its probability.
+    Confined,
 }
 
 /// Proper, with its variables numbered as they occur on the left.

@@ -62,13 +62,17 @@ impl Interpretation {
 
     /// Whether the first component of each listed symbol grows at least as fast as that of each argument.
     pub(super) fn is_monotone(&self, signature: &Signature) -> bool {
-        self.symbols.iter().all(|(&symbol, components)| {
-            let is_summed = |argument| {
-                components[0]
-                    .iter()
-                    .any(|(coefficient, factors)| *coefficient > 0 && *factors == [(argument, 0)])
-            };
-            (0..signature.arity(symbol)).all(is_summed)
+        self.symbols.keys().all(|&symbol| self.sums_arguments(signature, symbol))
+    }
+
+    pub(super) fn sums_arguments(&self, signature: &Signature, symbol: Symbol) -> bool {
+        (0..signature.arity(symbol)).all(|argument| self.has_monomial(symbol, &[(argument, 0)]))
+    }
+
+    /// Whether the first component has it with a positive coefficient.
+    pub(super) fn has_monomial(&self, symbol: Symbol, wanted: &[Factor]) -> bool {
+        self.symbols.get(&symbol).is_some_and(|components| {
+            components[0].iter().any(|(coefficient, factors)| *coefficient > 0 && factors == wanted)
         })
     }
 
@@ -179,6 +183,10 @@ impl Descent {
         branches.iter().try_for_each(|(chance, value)| expectation.add(value, chance, effort))?;
         let branches = branches.iter().map(|(_, value)| lhs.excess(value)).collect();
         Ok(lhs.excess(&expectation).map(|expected| Self { expected, branches }))
+    }
+
+    pub(super) fn never_rises(&self) -> bool {
+        self.branches.iter().all(Option::is_some)
     }
 
     pub(crate) fn falls_in(&self, branch: usize) -> bool {

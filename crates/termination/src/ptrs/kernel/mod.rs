@@ -4,6 +4,7 @@
 //! step only has to be sound, and a disproof is one step that is replayed on the problem itself.
 
 pub(super) mod calls;
+pub(super) mod families;
 mod flow;
 mod goal;
 pub(super) mod interpretation;
@@ -30,6 +31,7 @@ pub enum Step {
     /// A step of the termination prover, on one of its own goals.
     Plain(trs::kernel::Step),
     Walk(walks::Walk),
+    Family(families::Family),
 }
 
 /// What the kernel works out in checking a step, beyond its subgoals.
@@ -48,6 +50,7 @@ pub enum Evidence {
     /// That of a step of the termination prover.
     Plain(trs::kernel::Evidence),
     Walk(walks::ReplayedWalk),
+    Family(Box<families::ReplayedFamily>),
 }
 
 /// The subgoals of a proving step, and its evidence.
@@ -64,6 +67,9 @@ pub(super) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Accepte
         (Goal::Input(problem), Step::Entry) => (vec![Goal::Rules(System::of(problem)?)], Evidence::None),
         (Goal::Input(problem), Step::Walk(walk)) => {
             return Ok(Accepted::refuted(Evidence::Walk(walks::check(problem, walk, effort)?)));
+        }
+        (Goal::Input(problem), Step::Family(family)) => {
+            return Ok(Accepted::refuted(Evidence::Family(families::check(problem, family, effort)?.into())));
         }
         (Goal::Rules(system), Step::Rules(step)) => rules::apply(system, step, effort)?,
         (Goal::Calls(problem), Step::Calls(step)) => calls::apply(problem, step, effort)?,

@@ -24,6 +24,8 @@ pub enum Step {
     /// The weak branches, by their places among all branches of all rules.
     Plain(BTreeSet<usize>),
     Calls,
+    /// A bound, from AST and [confinement](calls::confinement).
+    Confinement,
 }
 
 impl From<Step> for super::Step {
@@ -54,6 +56,11 @@ pub(crate) fn apply(system: &System, step: &Step, effort: &Effort) -> Result<Red
         Step::Calls => {
             let problems = calls::entry::problems(system, effort)?;
             return Ok((problems.into_iter().map(Goal::Calls).collect(), Evidence::None));
+        }
+        Step::Confinement => {
+            let chains = Goal::Calls(calls::confinement::problem(system, effort)?);
+            let ends = Goal::Rules(System { claim: Claim::Finite, ..system.clone() });
+            return Ok((vec![chains, ends], Evidence::None));
         }
     };
     Ok((vec![rest], Evidence::None))
@@ -131,7 +138,7 @@ fn remove_rules(
             }
             // A fall with a fixed positive probability cannot recur for ever in a value that converges.
             Claim::Finite if (0..rule.branches.len()).any(|branch| descent.falls_in(branch)) => {}
-            Claim::Finite => kept.push(rule.clone()),
+            Claim::Finite | Claim::Confined => kept.push(rule.clone()),
         }
         descents.push(descent);
     }

@@ -4,14 +4,16 @@ use nestrel_proof::term::{Substitution, Term};
 use nestrel_proof::{Attempt, Effort, Halt, accepted};
 
 use super::{Proposal, Technique, on_calls, weights};
-use crate::ptrs::kernel::Claim;
-use crate::ptrs::kernel::calls::transform::{self, Site, Transformation};
-use crate::ptrs::kernel::calls::{AnnotatedPair, CallProblem, Step, graph};
+use crate::ptrs::kernel::calls::transform::{Site, Transformation};
+use crate::ptrs::kernel::calls::{self, AnnotatedPair, CallProblem, Step, graph};
+use crate::ptrs::kernel::{Claim, Evidence, Goal};
 
 const MAX_ADPS: usize = 60;
 const MAX_BRANCHES: usize = 32;
 const MAX_ADP_SIZE: usize = 1000;
 const MAX_REWRITES: usize = 64;
+/// From this many rules on, the parts of a graph keep only those that they need.
+const MIN_TRIMMED_RULES: usize = 64;
 
 pub(super) fn techniques() -> Vec<Technique> {
     vec![
@@ -25,13 +27,19 @@ pub(super) fn techniques() -> Vec<Technique> {
 
 fn split(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
     let is_new = |(parts, _): &(Vec<CallProblem>, _)| !matches!(&parts[..], [only] if only.adps == problem.adps && only.is_nested == problem.is_nested);
-    Ok(accepted(graph::split(problem, effort))?.filter(is_new).map(|_| Proposal::simplify(Step::Graph)))
+    let trims = problem.system.rules.len() >= MIN_TRIMMED_RULES
+        && problem.starts_normal()
+        && problem.system.claim != Claim::Confined;
+    let step = if trims { Step::TrimmedGraph } else { Step::Graph };
+    Ok(accepted(graph::split(problem, trims, effort))?.filter(is_new).map(|_| Proposal::simplify(step)))
 }
 
 /// Nothing is lost if no coin is left.
 fn forget_chances(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
-    if problem.system.claim != Claim::Finite || problem.adps.iter().any(|adp| adp.branches.len() > 1) {
-        return Ok(None);
+    match problem.system.claim {
+        Claim::Finite if problem.adps.iter().all(|adp| adp.branches.len() == 1) => {}
+        Claim::Confined => return Ok(Some(Proposal::branch(Step::Plain, 3.0))),
+        _ => return Ok(None),
     }
     let mut usable = problem.system.rules.iter().zip(problem.usable_rules(&|_, _| true, effort)?);
     let has_coin = usable.any(|(rule, is_usable)| is_usable && rule.branches.len() > 1);
@@ -55,8 +63,12 @@ struct Series<'a> {
 impl Series<'_> {
     /// Takes the transformation if the kernel does, and if it gives something new that is not too large.
     fn offer(&mut self, index: usize, transformation: Transformation) -> Result<bool, Halt> {
-        let Some(new) =
-            accepted(transform::replacements(&self.problem, index, &transformation, self.effort))?
+        let step = match self.problem.system.claim {
+            Claim::Bounded => Step::Refine(index, transformation),
+            _ => Step::Transform(index, transformation),
+        };
+        let Some((mut goals, Evidence::Replacements(new))) =
+            accepted(calls::apply(&self.problem, &step, self.effort))?
         else {
             return Ok(false);
         };
@@ -65,8 +77,8 @@ impl Series<'_> {
         if new.contains(&self.problem.adps[index]) || new.iter().any(is_large) || is_crowded {
             return Ok(false);
         }
-        (self.problem, _) = transform::apply(&self.problem, index, &transformation, self.effort)?;
-        let step = Step::Transform(index, transformation);
+        let Some(Goal::Calls(rest)) = goals.pop() else { return Ok(false) };
+        self.problem = rest;
         self.proposal = Some(match self.proposal.take() {
             Some(earlier) => earlier.then(step),
             None => Proposal::simplify(step),
@@ -76,7 +88,7 @@ impl Series<'_> {
 }
 
 fn rewrite(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
-    if problem.system.claim != Claim::Finite || !problem.system.is_innermost() || problem.is_nested {
+    if !problem.system.is_innermost() || (problem.is_nested && problem.system.claim != Claim::Bounded) {
         return Ok(None);
     }
     // A coin that may be tossed again would be unfolded for ever.
@@ -106,9 +118,6 @@ fn rewrite(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
 
 /// Makes each annotated pair more particular once, in the first way that changes it.
 fn unfold(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
-    if problem.system.claim != Claim::Finite {
-        return Ok(None);
-    }
     let mut series = Series { problem: problem.clone(), proposal: None, effort };
     for adp in &problem.adps {
         let Some(index) = series.problem.adps.iter().position(|current| current == adp) else { continue };

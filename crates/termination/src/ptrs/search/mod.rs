@@ -1,6 +1,7 @@
 //! The untrusted part of the probabilistic prover: it comes up with steps.
 
 mod calls;
+mod families;
 mod interpretations;
 mod rules;
 mod walks;
@@ -28,6 +29,7 @@ pub(crate) fn techniques() -> Vec<Technique> {
         calls::techniques(),
         interpretations::techniques(),
         walks::techniques(),
+        families::techniques(),
         borrowed_techniques(),
     ];
     families.into_iter().flatten().collect()
@@ -57,7 +59,7 @@ fn plain_goal<'a>(goal: &'a Goal, _: &Effort) -> Attempt<Cow<'a, trs::kernel::Go
 
 fn pairs_of_calls<'a>(goal: &'a Goal, effort: &Effort) -> Attempt<Cow<'a, trs::kernel::Goal>> {
     match goal {
-        Goal::Calls(problem) if problem.system.claim == Claim::Finite => {
+        Goal::Calls(problem) if problem.system.claim != Claim::Bounded => {
             effort.spend(problem.size() + problem.system.size())?;
             Ok(Some(Cow::Owned(trs::kernel::Goal::Pairs(problem.pairs()))))
         }

@@ -11,7 +11,7 @@ use num_traits::{One, Zero};
 use super::Proposal;
 use crate::ptrs::kernel::calls::{self, CallProblem, measure};
 use crate::ptrs::kernel::interpretation::Interpretation;
-use crate::ptrs::kernel::{Goal, System, rules};
+use crate::ptrs::kernel::{Claim, Goal, System, rules};
 
 /// The solver adds entries up in 64 bits.
 const MAX_ENTRY: u64 = 1 << 44;
@@ -63,6 +63,9 @@ pub(super) fn of_symbols(system: &System, effort: &Effort) -> Attempt<Proposal> 
 }
 
 pub(super) fn of_types(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
+    if problem.system.claim == Claim::Confined {
+        return Ok(None);
+    }
     let Some(types) = measure::types(problem, effort)? else { return Ok(None) };
     let mut forms = Vec::new();
     for adp in &problem.adps {

@@ -19,13 +19,23 @@ use crate::trs::kernel::pairs::dependency::Marking;
 
 const MAX_CALLS_SIZE: usize = 2 * Term::MAX_SIZE;
 
-pub(crate) fn problems(system: &System, effort: &Effort) -> Result<Vec<CallProblem>, Halt> {
-    let size: usize = system.plain().map(|rule| rule.size() * rule.rhs.depth()).sum();
+/// A bound on the size of all calls.
+fn calls_size(system: &System) -> usize {
+    system.plain().map(|rule| rule.size() * rule.rhs.depth()).sum()
+}
+
+/// The marked symbols, and a problem over them that has no annotated pair yet.
+pub(super) fn blank(system: &System, effort: &Effort) -> Result<(Marking, CallProblem), Halt> {
+    let size = calls_size(system);
     require_room!(size <= MAX_CALLS_SIZE, "the calls are too large");
     effort.spend(size)?;
     let marking = Marking::new(&system.signature, &system.plain().collect::<Vec<_>>(), effort)?;
     let marked = System { signature: marking.signature.clone(), ..system.clone() };
-    let blank = CallProblem { system: marked, adps: Vec::new(), is_nested: true };
+    Ok((marking, CallProblem { system: marked, adps: Vec::new(), is_nested: true }))
+}
+
+pub(crate) fn problems(system: &System, effort: &Effort) -> Result<Vec<CallProblem>, Halt> {
+    let (marking, blank) = blank(system, effort)?;
     if system.is_innermost() || system.claim == Claim::Bounded {
         // The steps form a forest only if no mark is copied. An innermost step copies only normal forms.
         let copies_marks = !system.is_innermost()
@@ -36,7 +46,7 @@ pub(crate) fn problems(system: &System, effort: &Effort) -> Result<Vec<CallProbl
         require!(!copies_marks, "a rule may copy a call");
         return Ok(vec![blank.with_adps(adps(system, &marking, &system.defined()))]);
     }
-    let mut problems = Vec::new();
+    let (mut problems, size) = (Vec::new(), calls_size(system));
     for component in graph::cyclic_components(&call_graph(system)) {
         effort.spend(size + system.signature.len() / 16)?;
         let mut is_marked = vec![false; system.signature.len()];
@@ -59,7 +69,7 @@ fn adps(system: &System, marking: &Marking, is_marked: &[bool]) -> Vec<Annotated
             .branches
             .iter()
             .map(|(chance, rhs)| (chance.clone(), rhs.subterms().filter_map(mark).collect()));
-        Some(AnnotatedPair { rule: index, lhs, branches: branches.collect(), counts: true })
+        Some(AnnotatedPair { rule: index, lhs, branches: branches.collect(), counts: true, is_tail: false })
     });
     adps.collect()
 }

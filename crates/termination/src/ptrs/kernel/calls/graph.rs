@@ -5,12 +5,14 @@
 //! that count matter. But the terms with which a cycle is entered may have any distribution, so all that leads to it
 //! stays, without counting.
 
+use foldhash::HashSet;
 use nestrel_base::memory;
 use nestrel_proof::math::graph;
 use nestrel_proof::{Effort, Halt, require_room};
+use petgraph::Direction;
 use petgraph::graph::NodeIndex;
-use petgraph::visit::{Dfs, Reversed, Walker};
 
+use super::trimming::Trimmer;
 use super::{AnnotatedPair, CallProblem};
 use crate::ptrs::kernel::{Claim, Evidence};
 use crate::trs::kernel::pairs::graph::Graph;
@@ -38,7 +40,26 @@ fn successors(problem: &CallProblem, effort: &Effort) -> Result<Vec<Vec<Vec<usiz
     Ok(successors)
 }
 
-pub(crate) fn split(problem: &CallProblem, effort: &Effort) -> Result<(Vec<CallProblem>, Evidence), Halt> {
+/// The nodes from which a path leads to these, sorted.
+fn ancestors(whole: &graph::Graph, nodes: &[usize], effort: &Effort) -> Result<Vec<usize>, Halt> {
+    let (mut found, mut waiting) = (HashSet::from_iter(nodes.iter().copied()), nodes.to_vec());
+    while let Some(node) = waiting.pop() {
+        for earlier in whole.neighbors_directed(NodeIndex::new(node), Direction::Incoming) {
+            effort.spend(1)?;
+            waiting.extend(found.insert(earlier.index()).then_some(earlier.index()));
+        }
+    }
+    let mut found = Vec::from_iter(found);
+    found.sort_unstable();
+    Ok(found)
+}
+
+pub(crate) fn split(
+    problem: &CallProblem,
+    trims: bool,
+    effort: &Effort,
+) -> Result<(Vec<CallProblem>, Evidence), Halt> {
+    let trimmer = trims.then(|| Trimmer::new(problem)).transpose()?;
     let (successors, count) = (successors(problem, effort)?, problem.adps.len());
     let edges = successors
         .iter()
@@ -48,24 +69,26 @@ pub(crate) fn split(problem: &CallProblem, effort: &Effort) -> Result<(Vec<CallP
     let counting = graph::from_edges(count, edges.clone().filter(|&(from, _)| problem.adps[from].counts));
     let (mut problems, mut size) = (Vec::new(), 0);
     for component in graph::cyclic_components(&counting) {
-        effort.spend(problem.size() + whole.edge_count() / 4)?;
-        let mut is_kept = vec![false; problem.adps.len()];
         // A bound depends on the terms with which the cycle is entered, so for one all predecessors stay.
         let kept: Vec<_> = match problem.system.claim {
-            Claim::Finite => component.clone(),
-            Claim::Bounded => Dfs::new(Reversed(&whole), NodeIndex::new(component[0]))
-                .iter(Reversed(&whole))
-                .map(NodeIndex::index)
-                .collect(),
+            Claim::Finite | Claim::Confined => component.clone(),
+            Claim::Bounded => ancestors(&whole, &component, effort)?,
         };
-        kept.iter().for_each(|&adp| is_kept[adp] = true);
-        let adps = problem.adps.iter().enumerate().filter(|&(index, _)| is_kept[index]);
-        let part = problem.with_adps(adps.map(|(index, adp)| {
+        let work = |&index: &usize| {
+            problem.adps[index].size() + successors[index].iter().map(Vec::len).sum::<usize>() / 4
+        };
+        effort.spend(kept.iter().map(work).sum())?;
+        let is_kept = |index: &usize| kept.binary_search(index).is_ok();
+        let mut part = problem.with_adps(kept.iter().map(|&index| {
             // A call that leads to nothing that is kept has no descendants in this part.
-            let mut leads_on = successors[index].iter().map(|next| next.iter().any(|&to| is_kept[to]));
+            let mut leads_on = successors[index].iter().map(|next| next.iter().any(is_kept));
             let counts = component.binary_search(&index).is_ok();
-            AnnotatedPair { counts, ..adp.retaining(|_| leads_on.next() == Some(true)) }
+            AnnotatedPair { counts, ..problem.adps[index].retaining(|_| leads_on.next() == Some(true)) }
         }));
+        if let Some(trimmer) = &trimmer {
+            part = trimmer.trimmed(part, effort)?;
+            size += part.system.size();
+        }
         size += part.size();
         require_room!(memory::is_within(size, MAX_PARTS_SIZE), "the parts are too large");
         let is_usable = part.usable_rules(&|_, _| true, effort)?;

@@ -21,14 +21,7 @@ pub(super) fn by_interpretation(
     interpretation: &Interpretation,
     effort: &Effort,
 ) -> Result<(CallProblem, Evidence), Halt> {
-    interpretation.validate(&problem.system.signature, effort)?;
-    let is_usable =
-        problem.usable_rules(&|symbol, argument| interpretation.depends_on(symbol, argument), effort)?;
-    // No usable rule may raise the expectation, since its steps change the values of the marks above.
-    let rules = problem.system.rules.iter().zip(&is_usable);
-    let rules = rules
-        .map(|(rule, is_usable)| is_usable.then(|| rules::descent(rule, interpretation, effort)).transpose());
-    let rules = rules.collect::<Result<Vec<_>, _>>()?;
+    let rules = usable_descents(problem, interpretation, effort)?;
     let rest = settle(problem, |adp| {
         let as_pair = descent(adp, interpretation, effort)?;
         // Below another mark the step is also one of the rule, whose rise in that branch could outweigh the fall.
@@ -38,9 +31,26 @@ pub(super) fn by_interpretation(
         Ok(match problem.system.claim {
             Claim::Finite => (0..adp.branches.len()).any(falls_in),
             Claim::Bounded => as_pair.expected.is_positive(),
+            Claim::Confined => false,
         })
     })?;
-    Ok((rest, Evidence::UsableRules(is_usable)))
+    Ok((rest, Evidence::UsableRules(rules.iter().map(Option::is_some).collect())))
+}
+
+/// Validates the interpretation, and gives the descent of each rule that is usable under it.
+pub(super) fn usable_descents(
+    problem: &CallProblem,
+    interpretation: &Interpretation,
+    effort: &Effort,
+) -> Result<Vec<Option<Descent>>, Halt> {
+    interpretation.validate(&problem.system.signature, effort)?;
+    let is_usable =
+        problem.usable_rules(&|symbol, argument| interpretation.depends_on(symbol, argument), effort)?;
+    // No usable rule may raise the expectation, since its steps change the values of the marks above.
+    let rules = problem.system.rules.iter().zip(&is_usable);
+    rules
+        .map(|(rule, is_usable)| is_usable.then(|| rules::descent(rule, interpretation, effort)).transpose())
+        .collect()
 }
 
 pub(crate) fn descent(
@@ -116,6 +126,7 @@ pub(crate) fn by_types(
         Ok(match problem.system.claim {
             Claim::Finite => adp.branches.iter().any(|(_, calls)| weight(least) > sum(calls)),
             Claim::Bounded => weight(least) > expected,
+            Claim::Confined => false,
         })
     })?;
     Ok((rest, Evidence::GroundCalls(types.calls)))

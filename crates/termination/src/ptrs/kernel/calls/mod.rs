@@ -10,10 +10,12 @@
 //! calls, then after some finite history one mark has infinitely many descendants through those calls alone, again
 //! with positive probability. That is why calls may be dropped that no infinite path takes infinitely often.
 
+pub(crate) mod confinement;
 pub(crate) mod entry;
 pub(crate) mod graph;
 pub(crate) mod measure;
 pub(crate) mod transform;
+mod trimming;
 
 use std::sync::Arc;
 
@@ -39,6 +41,8 @@ pub struct AnnotatedPair {
     pub(crate) branches: Vec<(BigRational, Vec<Term>)>,
     /// If not, and it directly precedes one that counts, the expected number of its steps may be taken as bounded.
     pub(crate) counts: bool,
+    /// Only for [`Claim::Confined`]: whether its call is a whole branch of the rule.
+    pub(crate) is_tail: bool,
 }
 
 /// The system's claim, about the steps of the annotated pairs that count.
@@ -56,6 +60,8 @@ pub struct CallProblem {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Step {
     Graph,
+    /// The graph, with each part [trimmed](trimming) to the rules that it needs.
+    TrimmedGraph,
     Interpretation(Interpretation),
     /// A weight for each distinct call, in the order of their first occurrence.
     Types(Vec<u64>),
@@ -63,6 +69,10 @@ pub enum Step {
     Pairs(PlainStep),
     Plain,
     Transform(usize, transform::Transformation),
+    /// A transformation [for a bound](transform::refine).
+    Refine(usize, transform::Transformation),
+    /// Shows that all chains are [confined](confinement::by_sizes).
+    Sizes(Interpretation),
 }
 
 impl From<Step> for super::Step {
@@ -71,14 +81,25 @@ impl From<Step> for super::Step {
     }
 }
 
-pub(super) fn apply(problem: &CallProblem, step: &Step, effort: &Effort) -> Result<Reduction, Halt> {
+pub(crate) fn apply(problem: &CallProblem, step: &Step, effort: &Effort) -> Result<Reduction, Halt> {
     effort.spend(problem.size() + problem.system.size())?;
-    // The other steps show only that paths are finite, which bounds no expectation.
-    let keeps_bounds = matches!(step, Step::Graph | Step::Interpretation(_) | Step::Types(_));
-    require!(keeps_bounds || problem.system.claim == Claim::Finite, "the step gives no bound");
+    let claim = problem.system.claim;
+    match step {
+        Step::Graph => {}
+        // Expectations say nothing of a single chain, and which terms are inert depends on all rules.
+        Step::Interpretation(_) | Step::Types(_) | Step::TrimmedGraph => {
+            require!(claim != Claim::Confined, "the step confines no chain")
+        }
+        // These keep the infinite paths, which bounds no expectation.
+        Step::Pairs(_) | Step::Plain | Step::Transform(..) => {
+            require!(claim != Claim::Bounded, "the step gives no bound")
+        }
+        Step::Refine(..) => require!(claim == Claim::Bounded, "the claim is no bound"),
+        Step::Sizes(_) => require!(claim == Claim::Confined, "the claim is not confinement"),
+    }
     let (rest, evidence) = match step {
-        Step::Graph => {
-            let (parts, edges) = graph::split(problem, effort)?;
+        Step::Graph | Step::TrimmedGraph => {
+            let (parts, edges) = graph::split(problem, matches!(step, Step::TrimmedGraph), effort)?;
             return Ok((parts.into_iter().map(Goal::Calls).collect(), edges));
         }
         Step::Interpretation(interpretation) => measure::by_interpretation(problem, interpretation, effort)?,
@@ -88,6 +109,8 @@ pub(super) fn apply(problem: &CallProblem, step: &Step, effort: &Effort) -> Resu
             return Ok((vec![Goal::Plain(trs::kernel::Goal::Pairs(problem.pairs()))], Evidence::None));
         }
         Step::Transform(adp, transformation) => transform::apply(problem, *adp, transformation, effort)?,
+        Step::Refine(adp, transformation) => transform::refine(problem, *adp, transformation, effort)?,
+        Step::Sizes(sizes) => return Ok((Vec::new(), confinement::by_sizes(problem, sizes, effort)?)),
     };
     Ok((vec![Goal::Calls(rest)], evidence))
 }
@@ -163,7 +186,7 @@ impl CallProblem {
     /// Whether it is enough to start from one mark whose arguments are normal. A mark of any other start term fires
     /// once, with normal arguments, but their expected size may be infinite.
     pub(crate) fn starts_normal(&self) -> bool {
-        self.system.is_innermost() && (self.system.claim == Claim::Finite || self.system.is_basic)
+        self.system.is_innermost() && (self.system.claim != Claim::Bounded || self.system.is_basic)
     }
 
     /// For each rule, whether it may apply below a mark, in the arguments that the filter keeps.

@@ -1,4 +1,4 @@
-//! Replacing an annotated pair by more particular ones, for AST. (Kassing, Dollase, Giesl, A Complete Dependency Pair
+//! Replacing an annotated pair by more particular ones. (Kassing, Dollase, Giesl, A Complete Dependency Pair
 //! Framework for Almost-Sure Innermost Termination of Probabilistic Term Rewriting, 2024.)
 //!
 //! None of these moves a scheduler's choice before a coin that it could have seen.
@@ -33,7 +33,28 @@ pub enum Transformation {
     Rewriting(Site, Vec<usize>),
 }
 
-pub(crate) fn apply(
+/// The transformations that keep a bound on the expected number of steps.
+///
+/// That number is a sum over lineages of marks, so it does not depend on whether two marks share a coin. Let each mark
+/// take along a private copy of the run as it stands at the mark's birth, and follow that. This is a run in which no
+/// calls nest, under a scheduler that tosses coins of its own, and every kind of step is as frequent in expectation. So
+/// the calls may be taken not to nest.
+///
+/// After an overlap or a rewriting, each step of the old annotated pair is one of a new one with the same descendants.
+/// The exceptions, also those of a forward instantiation, have no children, so they are at most a multiple of their
+/// parents and of the start term's size.
+pub(super) fn refine(
+    problem: &CallProblem,
+    index: usize,
+    transformation: &Transformation,
+    effort: &Effort,
+) -> Result<(CallProblem, Evidence), Halt> {
+    // It leaves out the start term's marks, whose descendants may take any number of steps.
+    require!(!matches!(transformation, Transformation::Instantiation), "instantiation gives no bound");
+    apply(&CallProblem { is_nested: false, ..problem.clone() }, index, transformation, effort)
+}
+
+pub(super) fn apply(
     problem: &CallProblem,
     index: usize,
     transformation: &Transformation,
@@ -45,7 +66,7 @@ pub(crate) fn apply(
     Ok((rest, Evidence::Replacements(new)))
 }
 
-pub(crate) fn replacements(
+fn replacements(
     problem: &CallProblem,
     index: usize,
     transformation: &Transformation,

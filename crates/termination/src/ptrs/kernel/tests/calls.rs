@@ -185,3 +185,24 @@ fn parts_that_repeat_too_much_are_refused() {
         &[(&chain(3), "calls / graph", "nested..."), (&chain(220), "calls / graph", "!parts are too large")],
     );
 }
+
+#[test]
+fn a_trimmed_part_keeps_the_rules_that_its_arguments_reach() {
+    let rules = "u -> a  f(s(x)) -> c(f(g(x)), u)  g(x) -> h(x)  h(x) -> s(x)  h(a) -> a  v -> a";
+    let kept = "f(s(x)) -> c(f(g(x)), u); g(x) -> h(x); h(x) -> s(x); h(a) -> a";
+    let unsafe_start = "!may hold a redex";
+    check(
+        run,
+        &[
+            (
+                &format!("innermost? {rules}"),
+                "calls / trim / plain",
+                &format!("pairs innermost: f#(s(x)) -> f#(g(x)) over {kept}"),
+            ),
+            ("innermost? u -> a  f(x) -> 1:f(f(x)) || 1:x", "calls / trim", "nested..."),
+            (&format!("sast innermost basic? {rules}"), "calls / trim", "flat..."),
+            (&format!("sast innermost? {rules}"), "calls / trim", unsafe_start),
+            (rules, "calls / trim", unsafe_start),
+        ],
+    );
+}

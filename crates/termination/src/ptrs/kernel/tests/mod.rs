@@ -4,6 +4,8 @@
 //! result that starts with `!` is a part of the reason for a refusal, and one that ends in `...` is only the start.
 
 mod calls;
+mod confinement;
+mod families;
 mod rules;
 mod script;
 mod transform;

@@ -51,6 +51,15 @@ fn step(goal: &Goal, text: &str) -> Step {
         "remove" => rules::Step::Interpretation(interpretation(signature, rest)).into(),
         "weaken" => rules::Step::Plain(numbers.iter().copied().collect()).into(),
         "calls" => rules::Step::Calls.into(),
+        "confine" => rules::Step::Confinement.into(),
+        "sizes" => calls::Step::Sizes(interpretation(signature, rest)).into(),
+        "trim" => calls::Step::TrimmedGraph.into(),
+        "refine" => match step(goal, rest) {
+            Step::Calls(calls::Step::Transform(adp, transformation)) => {
+                calls::Step::Refine(adp, transformation).into()
+            }
+            _ => panic!("`{rest}` is no transformation"),
+        },
         "graph" => calls::Step::Graph.into(),
         "measure" => calls::Step::Interpretation(interpretation(signature, rest)).into(),
         "types" => calls::Step::Types(numbers.iter().map(|&weight| weight as u64).collect()).into(),

@@ -103,3 +103,31 @@ fn the_probabilities_of_an_adp_keep_a_short_common_denominator() {
         ],
     );
 }
+
+#[test]
+fn a_bound_survives_all_transformations_but_instantiation() {
+    let problem = "sast innermost? f(s(x)) -> 1:f(p(x)) || 1:f(s(s(x)))  p(s(x)) -> x";
+    let overlap = "calls / graph / refine overlap 0 0 0";
+    let rest = "f#(s(x)) -> - | f#(s(s(x)))";
+    check(
+        run,
+        &[
+            (problem, overlap, &format!("flat: f#(s(s(x))) -> f#(p(s(x))) | f#(s(s(s(x)))); {rest}")),
+            (problem, &format!("{overlap} / refine rewrite 0 0 0 0"), "flat: f#(s(s(x))) -> f#(x) | ..."),
+            (problem, "calls / graph / refine instantiate 0", "!gives no bound"),
+            ("sast innermost? f(s(x)) -> f(x)", "calls / refine forward 0", "flat: f#(s(s(x))) -> f#(s(x))"),
+            ("sast? f(s(x)) -> f(x)", "calls / refine forward 0", "!needs innermost"),
+            ("innermost? f(x) -> 1:f(f(x)) || 1:x", "calls / refine rewrite 0 0 0 0", "!no bound"),
+            (
+                "sast innermost? f(a) -> f(g)  g -> a  g -> b",
+                "calls / refine rewrite 0 0 0 0",
+                "!choice of rules",
+            ),
+            (
+                "sast innermost? t(x) -> f(p(x))  f(a) -> f(a)  p(b) -> a",
+                "calls / graph / refine overlap 0 0 0",
+                "flat: ~t#(b) -> f#(p(b)); f#(a) -> f#(a)",
+            ),
+        ],
+    );
+}

@@ -22,11 +22,11 @@ fn suffix(text: &str, mark: char) -> (&str, usize) {
     text.split_once(mark).map_or((text, 0), |(rest, number)| (rest, number.parse().unwrap()))
 }
 
-fn position(text: &str) -> Vec<usize> {
+pub(super) fn position(text: &str) -> Vec<usize> {
     text.split('.').filter(|&index| index != "e").map(|index| index.parse().unwrap()).collect()
 }
 
-fn step(text: &str) -> Move {
+pub(super) fn step(text: &str) -> Move {
     let (rule, place) = text.split_once('@').unwrap();
     Move { position: position(place), rule: rule.parse().unwrap() }
 }

@@ -98,6 +98,15 @@ impl Encoding {
         sat.any(monomials.flat_map(|(_, coefficient)| coefficient.bits()))
     }
 
+    /// Makes the symbol's first component at least the sum of its arguments', and larger if `is_strict`.
+    pub(super) fn require_sum(&self, sat: &mut Sat, symbol: Symbol, is_strict: bool) {
+        for (factors, coefficient) in self.symbols[&symbol][0].monomials() {
+            if matches!(factors[..], [(_, 0)]) || (is_strict && factors.is_empty()) {
+                sat.require_any(coefficient.bits());
+            }
+        }
+    }
+
     fn value(&mut self, sat: &mut Sat, term: &Term) -> Result<Rc<[Polynomial]>, Halt> {
         let symbol = match term.head() {
             Head::Variable(variable) => {

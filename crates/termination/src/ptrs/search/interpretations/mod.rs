@@ -10,7 +10,7 @@ use nestrel_proof::term::{Rule, Symbol, Term};
 use nestrel_proof::{Attempt, Effort};
 
 use super::{Proposal, Technique, on_calls, on_rules};
-use crate::ptrs::kernel::calls::{self, CallProblem};
+use crate::ptrs::kernel::calls::{self, CallProblem, confinement};
 use crate::ptrs::kernel::interpretation::Interpretation;
 use crate::ptrs::kernel::{Claim, System, rules};
 use crate::trs::kernel::pairs::Rewriting;
@@ -43,7 +43,9 @@ pub(super) fn techniques() -> Vec<Technique> {
             }),
             on_calls(&format!("interpretations-{name}/calls"), 60_000, on_marked, move |problem, effort| {
                 let found = orient_calls(template, problem, effort)?;
-                Ok(found.map(|found| Proposal::simplify(calls::Step::Interpretation(found))))
+                let is_confined = problem.system.claim == Claim::Confined;
+                let step = if is_confined { calls::Step::Sizes } else { calls::Step::Interpretation };
+                Ok(found.map(|found| Proposal::simplify(step(found))))
             }),
         ]
     });
@@ -66,7 +68,7 @@ fn orient_rules(template: Template, system: &System, effort: &Effort) -> Attempt
             sat.require(descent.never_rises);
             match system.claim {
                 Claim::Bounded => sat.require(descent.falls),
-                Claim::Finite => removals.push(sat.any(descent.branches.iter().map(|branch| branch.falls))),
+                _ => removals.push(sat.any(descent.branches.iter().map(|branch| branch.falls))),
             }
         }
         if system.claim == Claim::Finite {
@@ -77,6 +79,10 @@ fn orient_rules(template: Template, system: &System, effort: &Effort) -> Attempt
 }
 
 fn orient_calls(template: Template, problem: &CallProblem, effort: &Effort) -> Attempt<Interpretation> {
+    let is_confined = problem.system.claim == Claim::Confined;
+    if is_confined && !problem.adps.iter().all(|adp| adp.is_tail) {
+        return Ok(None);
+    }
     let (system, pairs) = (&problem.system, problem.pairs());
     let rewriting = problem.starts_normal().then(|| Rewriting::of(&pairs, effort)).transpose()?;
     let is_usable = match &rewriting {
@@ -85,7 +91,7 @@ fn orient_calls(template: Template, problem: &CallProblem, effort: &Effort) -> A
     };
     let usable = pairs.rules.iter().zip(&is_usable).filter_map(|(rule, is_usable)| is_usable.then_some(rule));
     let all = symbols(usable.chain(&pairs.pairs));
-    let marked = pairs.pairs.iter().flat_map(Rule::sides).filter_map(Term::symbol).collect();
+    let marked: BTreeSet<_> = pairs.pairs.iter().flat_map(Rule::sides).filter_map(Term::symbol).collect();
     Sat::attempt(effort, |sat| {
         let Some(mut encoding) = Encoding::new(template, &system.signature, &all, Some(&marked), sat)? else {
             return Ok(None);
@@ -96,6 +102,14 @@ fn orient_calls(template: Template, problem: &CallProblem, effort: &Effort) -> A
             })?,
             None => vec![Bit::TRUE; is_usable.len()],
         };
+        if is_confined {
+            let is_inert = confinement::inert_symbols(system);
+            for &symbol in all.iter().filter(|&&symbol| system.signature.arity(symbol) > 0) {
+                if marked.contains(&symbol) || !is_inert[symbol.index()] {
+                    encoding.require_sum(sat, symbol, !marked.contains(&symbol));
+                }
+            }
+        }
         // For each rule and branch, whether a step leaves the marks above no larger.
         let mut is_harmless = Vec::new();
         for (rule, first) in system.rules.iter().zip(system.first_branches()) {
@@ -107,6 +121,9 @@ fn orient_calls(template: Template, problem: &CallProblem, effort: &Effort) -> A
                     descent.branches.iter().map(|branch| sat.implies(is_needed[first], branch.never_rises));
                 *is_harmless.last_mut().expect("it was just added") = branches.collect();
             }
+        }
+        if is_confined {
+            is_harmless.iter().flatten().for_each(|&is_harmless| sat.require(is_harmless));
         }
         let mut removals = Vec::new();
         for adp in &problem.adps {
@@ -122,9 +139,15 @@ fn orient_calls(template: Template, problem: &CallProblem, effort: &Effort) -> A
             removals.extend(match system.claim {
                 Claim::Finite => Some(sat.any(falls)),
                 Claim::Bounded => adp.counts.then_some(descent.falls),
+                Claim::Confined => {
+                    descent.branches.iter().for_each(|branch| sat.require(branch.never_rises));
+                    None
+                }
             });
         }
-        sat.require_any(removals.iter().copied());
+        if !is_confined {
+            sat.require_any(removals.iter().copied());
+        }
         Ok(sat.solve_for_many(&removals)?.then(|| encoding.decode(sat)))
     })
 }

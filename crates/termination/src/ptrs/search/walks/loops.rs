@@ -16,6 +16,8 @@ use crate::trs::search::semiunify;
 
 const MAX_ROOT_SIZE: usize = 60;
 const MAX_PAIR_SIZE: usize = 120;
+/// The number of narrowings with which the [fed roots](Loops::add_fed_roots) come in.
+const FED_ROOTS_FROM: usize = 100;
 
 pub(super) struct Loops<'a> {
     setting: &'a Setting,
@@ -28,6 +30,7 @@ pub(super) struct Loops<'a> {
     waiting: VecDeque<Rule>,
     known_pairs: HashSet<Rule>,
     narrowed: usize,
+    has_fed_roots: bool,
     effort: &'a Effort<'a>,
 }
 
@@ -44,6 +47,7 @@ impl<'a> Loops<'a> {
             waiting: VecDeque::new(),
             known_pairs: HashSet::default(),
             narrowed: 0,
+            has_fed_roots: false,
             effort,
         };
         system.rules.iter().for_each(|rule| loops.add_root(&rule.lhs));
@@ -110,8 +114,30 @@ impl<'a> Loops<'a> {
         }
     }
 
+    /// Left sides with a part of the pattern replaced by a random call that may yield it, as in `f(g)` for `f(s(x))`
+    /// and a branch `g -> s(g)`.
+    fn add_fed_roots(&mut self) -> Result<(), Halt> {
+        let rules = &self.setting.system.rules;
+        for rule in rules.iter().filter(|rule| rule.lhs.size() <= MAX_ROOT_SIZE) {
+            for (position, part) in rule.lhs.positions().skip(1).filter(|(_, part)| part.symbol().is_some()) {
+                self.effort.spend(rules.len())?;
+                for source in rules.iter().filter(|source| source.branches.len() > 1) {
+                    if source.results().any(|result| result.head() == part.head()) {
+                        self.effort.spend(rule.lhs.size() + source.lhs.size())?;
+                        let call = source.lhs.shifted(rule.lhs.variable_bound());
+                        self.add_root(&rule.lhs.replace(&position, call).expect("the position exists"));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Goes on, breadth first, until this many pairs have been tried.
     pub(super) fn narrow(&mut self, count: usize) -> Result<(), Halt> {
+        if count >= FED_ROOTS_FROM && !std::mem::replace(&mut self.has_fed_roots, true) {
+            self.add_fed_roots()?;
+        }
         while self.narrowed < count
             && let Some(pair) = self.waiting.pop_front()
         {
