@@ -62,6 +62,12 @@ pub(super) fn explain(system: &System, step: &Step, evidence: &Evidence, page: &
                 page.paragraph("No weak rule enlarges a term, so each term has a bound on the strict steps, if they are finite.");
             }
         }
+        Step::Opacity => {
+            let Evidence::RandomSymbols(is_random) = evidence else {
+                unreachable!("the kernel gives each step its sort of evidence")
+            };
+            opacity(system, is_random, page);
+        }
         Step::Confinement => confinement(system, page),
         Step::Calls => {
             page.criterion("Annotated dependency pairs", source(system.claim));
@@ -82,11 +88,40 @@ pub(super) fn explain(system: &System, step: &Step, evidence: &Evidence, page: &
     }
 }
 
+fn names<'a>(system: &'a System, is_chosen: &[bool]) -> Vec<&'a str> {
+    let chosen = system.signature.symbols().filter(|symbol| is_chosen[symbol.index()]);
+    chosen.map(|symbol| system.signature.name(symbol)).collect()
+}
+
+fn opacity(system: &System, is_random: &[bool], page: &mut Page) {
+    page.criterion(
+        "Switch to innermost rewriting, since no coin is copied",
+        "After O'Donnell: Computing in Systems Described by Equations, 1977",
+    );
+    page.paragraph(format!(
+        "The rules are non-overlapping and left-linear. Call a symbol random if it can lead to a rule with several \
+         branches. The random symbols are {{{}}}. From a term that has none below its root, no step ever copies one.",
+        names(system, is_random).join(", ")
+    ));
+    page.paragraph(
+        "Give each random symbol of such a term a seed, which decides the branch of its step and gives independent seeds \
+         to those in the result. No run uses a seed twice, so each has its proper distribution. With fixed seeds the \
+         system is orthogonal and has no chance, so a term terminates if an innermost sequence from it does. So if \
+         innermost rewriting ends almost surely, almost all seeds make every run from the term finite.",
+    );
+    page.paragraph(match system.is_basic {
+        true => "Each basic term is such a term.",
+        false => {
+            "A term with a random root never collapses to an argument, and never gets a root that stands inside a left \
+             side. So any start term runs as if its proper subterms with random roots were variables, and that part ends \
+             almost surely. It makes finitely many copies of those subterms, which end almost surely by induction."
+        }
+    });
+}
+
 fn confinement(system: &System, page: &mut Page) {
     page.title = "Finitely many states".into();
-    let is_inert = inert_symbols(system);
-    let inert = system.signature.symbols().filter(|symbol| is_inert[symbol.index()]);
-    let inert: Vec<_> = inert.map(|symbol| system.signature.name(symbol)).collect();
+    let inert = names(system, &inert_symbols(system));
     page.paragraph(match inert.is_empty() {
         true => "Here no part of a term counts as inert.".into(),
         false => format!(

@@ -8,6 +8,7 @@ pub(super) mod families;
 mod flow;
 mod goal;
 pub(super) mod interpretation;
+mod opacity;
 pub(super) mod rules;
 #[cfg(test)]
 mod tests;
@@ -40,6 +41,8 @@ pub enum Evidence {
     None,
     /// How each rule falls under an interpretation.
     Descents(Vec<interpretation::Descent>),
+    /// For each symbol, whether it may lead to a coin.
+    RandomSymbols(Vec<bool>),
     /// The sorted edges of the dependency graph.
     Edges(Vec<(u32, u32)>),
     /// For each rule, whether it is usable.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::flow::Flow;
 use super::interpretation::{Descent, Interpretation};
-use super::{Claim, Evidence, Goal, RandomRule, Reduction, System, calls};
+use super::{Claim, Evidence, Goal, RandomRule, Reduction, System, calls, opacity};
 use crate::trs;
 use crate::trs::kernel::pairs::TermIndex;
 
@@ -20,6 +20,8 @@ use crate::trs::kernel::pairs::TermIndex;
 pub enum Step {
     DropIdleBranches,
     Innermost,
+    /// The same switch for AST, where random results are [opaque](opacity).
+    Opacity,
     Interpretation(Interpretation),
     /// The weak branches, by their places among all branches of all rules.
     Plain(BTreeSet<usize>),
@@ -47,6 +49,10 @@ pub(crate) fn apply(system: &System, step: &Step, effort: &Effort) -> Result<Red
                 "the strategies may differ"
             );
             Goal::Rules(system.innermost())
+        }
+        Step::Opacity => {
+            let (rest, is_random) = opacity::innermost(system, effort)?;
+            return Ok((vec![Goal::Rules(rest)], Evidence::RandomSymbols(is_random)));
         }
         Step::Interpretation(interpretation) => {
             let (rest, descents) = remove_rules(system, interpretation, effort)?;
@@ -84,8 +90,12 @@ pub(crate) fn strategies_agree(system: &System, effort: &Effort) -> Result<bool,
         true => Flow::of(system, &system.defined(), effort)?.copies_marks,
         false => !system.rules.iter().flat_map(RandomRule::results).all(Term::is_linear),
     };
+    Ok(!copies_redexes && is_orthogonal(system, effort)?)
+}
+
+pub(super) fn is_orthogonal(system: &System, effort: &Effort) -> Result<bool, Halt> {
     // With a repeated variable on the left, a step inside a redex could destroy it.
-    if copies_redexes || !system.rules.iter().all(|rule| rule.lhs.is_linear()) {
+    if !system.rules.iter().all(|rule| rule.lhs.is_linear()) {
         return Ok(false);
     }
     // With an overlap, the order of two steps could decide which rule applies.

@@ -14,6 +14,8 @@ const MAX_ADP_SIZE: usize = 1000;
 const MAX_REWRITES: usize = 64;
 /// From this many rules on, the parts of a graph keep only those that they need.
 const MIN_TRIMMED_RULES: usize = 64;
+const FEW_PARTS: usize = 32;
+const ATTEMPTS_PER_PART: usize = 50;
 
 pub(super) fn techniques() -> Vec<Technique> {
     vec![
@@ -31,7 +33,14 @@ fn split(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
         && problem.starts_normal()
         && problem.system.claim != Claim::Confined;
     let step = if trims { Step::TrimmedGraph } else { Step::Graph };
-    Ok(accepted(graph::split(problem, trims, effort))?.filter(is_new).map(|_| Proposal::simplify(step)))
+    let Some((parts, _)) = accepted(graph::split(problem, trims, effort))?.filter(is_new) else {
+        return Ok(None);
+    };
+    // Each attempt on a part that holds all rules pays for them all. So many such parts wait for attempts on the whole.
+    if !trims {
+        effort.spend(parts.len().saturating_sub(FEW_PARTS) * ATTEMPTS_PER_PART * problem.system.size())?;
+    }
+    Ok(Some(Proposal::simplify(step)))
 }
 
 /// Nothing is lost if no coin is left.

@@ -6,11 +6,9 @@ use nestrel_proof::term::Rule;
 use nestrel_proof::{Attempt, Effort, accepted};
 
 use super::{Proposal, Technique, on_rules, recursive_components, weights};
-use crate::ptrs::kernel::calls::{CallProblem, confinement, entry};
-use crate::ptrs::kernel::rules::{Step, may_enlarge, strategies_agree, without_idling};
+use crate::ptrs::kernel::calls::{confinement, entry};
+use crate::ptrs::kernel::rules::{self, Step, may_enlarge, strategies_agree, without_idling};
 use crate::ptrs::kernel::{Claim, System};
-
-const FEW_COMPONENTS: f64 = 16.0;
 
 pub(super) fn techniques() -> Vec<Technique> {
     vec![
@@ -22,29 +20,23 @@ pub(super) fn techniques() -> Vec<Technique> {
             let agree = !system.is_innermost() && strategies_agree(system, effort)?;
             Ok(agree.then(|| Proposal::simplify(Step::Innermost)))
         }),
-        on_rules("rules-weights", 100_000, 0.15, weights::of_symbols),
+        on_rules("rules-opaque", 10_000, 0.003, |system, effort| {
+            Ok(accepted(rules::apply(system, &Step::Opacity, effort))?
+                .map(|_| Proposal::simplify(Step::Opacity)))
+        }),
+        on_rules("rules-weights", 750_000, 0.02, weights::of_symbols),
         on_rules("rules-plain", 10_000, 0.5, forget_chances),
         on_rules("rules-relative", 10_000, 4.0, weaken_recursion),
-        on_rules("calls-entry", 10_000, 0.3, enter_calls),
+        on_rules("calls-entry", 100_000, 0.03, enter_calls),
         on_rules("calls-confinement", 10_000, 1.0, |system, effort| {
             let chains = accepted(confinement::problem(system, effort))?;
-            Ok(chains.map(|_| Proposal::branch(Step::Confinement, 1.5 * crowding(system))))
+            Ok(chains.map(|_| Proposal::branch(Step::Confinement, 1.5)))
         }),
     ]
 }
 
-/// The penalty of a step after which each recursive component is a goal that holds all rules. Without it, many cheap
-/// attempts on those goals would come before one attempt on the whole.
-fn crowding(system: &System) -> f64 {
-    let components = recursive_components(system).into_iter().flatten().max().unwrap_or(0);
-    (components as f64 / FEW_COMPONENTS).max(1.0)
-}
-
 fn enter_calls(system: &System, effort: &Effort) -> Attempt<Proposal> {
-    let penalty = |problems: Vec<CallProblem>| {
-        if problems.iter().all(CallProblem::starts_normal) { 1.0 } else { crowding(system) }
-    };
-    Ok(accepted(entry::problems(system, effort))?.map(|all| Proposal::branch(Step::Calls, penalty(all))))
+    Ok(accepted(entry::problems(system, effort))?.map(|_| Proposal::branch(Step::Calls, 1.0)))
 }
 
 /// A branch that holds its own left side.

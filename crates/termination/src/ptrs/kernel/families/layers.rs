@@ -104,7 +104,7 @@ impl<'a> Layers<'a> {
     }
 
     fn repeated(&self, count: usize, term: Term, wrap: impl Fn(Term) -> Term) -> Result<Term, Halt> {
-        require_room!(count <= MAX_REPETITIONS, "a layer is repeated too often");
+        require_room!(count <= MAX_REPETITIONS, "a layer is repeated too many times");
         self.effort.spend(2 * count)?;
         (0..count).try_fold(term, |term, _| within_limits(wrap(term)))
     }
@@ -144,7 +144,7 @@ impl<'a> Layers<'a> {
     pub(crate) fn instance(&self, term: &Term, counts: &[Affine]) -> Result<Term, Halt> {
         require!(counts.len() == self.counters, "there is not one count for each counter");
         let is_small = |count: &Affine| count.factor.max(count.offset) <= MAX_REPETITIONS;
-        require_room!(counts.iter().all(is_small), "a layer is repeated too often");
+        require_room!(counts.iter().all(is_small), "a layer is repeated too many times");
         self.raised(&self.rebuilt(term, &|term| {
             let Some(number) = self.layer_at(&term) else { return Ok(term) };
             let layer = &self.layers[number];

@@ -151,7 +151,7 @@ fn walk(layers: &Layers, start: usize, round: &[Visit]) -> Result<Reason, Halt> 
     let most = if layers.setting.system.claim == Claim::Bounded { 2 } else { 0 };
     require!(
         drifts.iter().filter(|drift| drift.is_zero()).count() <= most,
-        "too many counters have no drift"
+        "more counters lack a drift than the claim allows"
     );
     Ok(Reason::Drifts(drifts))
 }

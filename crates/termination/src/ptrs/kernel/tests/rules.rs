@@ -171,3 +171,25 @@ fn each_rule_keeps_a_strict_branch_and_for_a_bound_weak_ones_enlarge_nothing() {
         ],
     );
 }
+
+#[test]
+fn ast_becomes_innermost_where_no_coin_is_copied_or_looked_at() {
+    let (switched, copied, seen) = ("innermost...", "!may copy a random call", "!may look into");
+    let cases = [
+        ("f(x) -> 1:f(d(x)) || 1:o  d(x) -> c(x,x)", switched),
+        ("f(x) -> 1:c(f(x),f(x)) || 1:o  d(s(x)) -> c(x,x)", switched),
+        ("sast? f(x) -> 1:f(d(x)) || 1:o  d(x) -> c(x,x)", "!no bound"),
+        ("innermost? f(x) -> 1:f(d(x)) || 1:o  d(x) -> c(x,x)", "!may differ"),
+        ("f(x) -> 1:f(d(x)) || 1:o  d(x) -> c(x,x)  d(a) -> a", "!may differ"),
+        ("f -> 1:a || 1:b  e(x,x) -> e(f,f)", "!may differ"),
+        ("g -> 3:d(g) || 1:o  d(x) -> c(x,x)", copied),
+        ("g -> 3:h || 1:o  h -> d(k)  k -> g  d(x) -> c(x,x)", copied),
+        ("g -> 1:a || 1:b  f(a,b,x) -> f(x,x,x)", seen),
+        ("basic? g -> 1:a || 1:b  f(a,b,x) -> f(x,x,x)", switched),
+        ("basic? g -> 1:a || 1:b  f(a,b,x) -> f(x,x,x)  t -> f(a,b,g)", copied),
+        ("g -> 1:h || 1:k  h -> a  k -> b  f(a,b,x) -> f(x,x,x)", seen),
+        ("g(x,y) -> 1:x || 1:y  f(a,b,x) -> f(x,x,x)", seen),
+        ("g -> 1:i(a) || 1:i(b)  i(x) -> x  f(a,b,x) -> f(x,x,x)", seen),
+    ];
+    check(run, &cases.map(|(problem, expected)| (problem, "opaque", expected)));
+}

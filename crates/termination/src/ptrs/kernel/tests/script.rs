@@ -48,6 +48,7 @@ fn step(goal: &Goal, text: &str) -> Step {
     match name {
         "idle" => rules::Step::DropIdleBranches.into(),
         "innermost" => rules::Step::Innermost.into(),
+        "opaque" => rules::Step::Opacity.into(),
         "remove" => rules::Step::Interpretation(interpretation(signature, rest)).into(),
         "weaken" => rules::Step::Plain(numbers.iter().copied().collect()).into(),
         "calls" => rules::Step::Calls.into(),
