@@ -3,7 +3,7 @@
 use nestrel::proof::Verdict;
 
 use super::{AST, INNERMOST_AST, INNERMOST_SAST, SAST, ptrs};
-use crate::termination::support::{assert_verdict, prove_within};
+use crate::termination::support::{assert_verdict, prove, prove_within};
 
 const PROVERS: [&str; 4] = ["rules", "calls", "interpretations", "plain"];
 
@@ -67,6 +67,54 @@ fn each_step_on_annotated_pairs_is_needed_for_a_system() {
         let helpers = [helpers, &["calls-entry", "calls-graph"]].concat();
         assert_verdict(&ptrs(question, rules), &helpers, Verdict::Maybe);
         assert_verdict(&ptrs(question, rules), &[&helpers, techniques].concat(), Verdict::Yes);
+    }
+}
+
+#[test]
+fn a_bound_follows_from_transformations_or_from_finitely_many_states() {
+    let helpers = ["calls-entry", "calls-graph", "calls-pairs-subterm", "interpretations-sum/calls"];
+    for (techniques, rules, criterion) in [
+        (
+            &["calls-unfold", "calls-rewrite"][..],
+            "w(s(x)) -> 1 : w(s(s(x))) || 1 : w(p(p(x)))  p(s(x)) -> x",
+            "The bound carries over",
+        ),
+        (
+            &["calls-confinement"],
+            "a(o, y) -> s(y)  a(s(x), o) -> a(x, s(o))  b(x, y) -> a(x, y)
+             a(s(x), s(y)) -> 1 : a(x, a(s(x), y)) || 1 : b(s(x), s(y))",
+            "Calls of bounded size",
+        ),
+    ] {
+        let problem = ptrs(INNERMOST_SAST, rules);
+        assert_verdict(&problem, &helpers, Verdict::Maybe);
+        let proof = assert_verdict(&problem, &[&helpers, techniques].concat(), Verdict::Yes);
+        assert!(proof.contains(criterion), "{proof}");
+    }
+}
+
+#[test]
+fn a_guard_may_copy_its_argument_under_full_rewriting() {
+    let rules =
+        "l(x) -> i(g(x), x)  g(s(x)) -> t  g(o) -> f  i(t, x) -> 1 : l(p(x)) || 1 : l(s(x))  p(s(x)) -> x";
+    let helpers =
+        ["calls-entry", "calls-graph", "calls-unfold", "calls-rewrite", "interpretations-sum/calls"];
+    assert_verdict(&ptrs(AST, rules), &helpers, Verdict::Maybe);
+    let proof = assert_verdict(&ptrs(AST, rules), &[&helpers[..], &["rules-opaque"]].concat(), Verdict::Yes);
+    assert!(proof.contains("The random symbols are {l, i}"), "{proof}");
+}
+
+#[test]
+fn independent_rules_cost_work_in_proportion_to_their_number() {
+    for question in [AST, SAST] {
+        let work = |count: usize| {
+            let rule = |n| format!(" w{n}(s(x)) -> 2 : w{n}(x) || 1 : w{n}(s(s(x)))");
+            let outcome = prove(&ptrs(question, &(0..count).map(rule).collect::<String>()), &[]);
+            assert_eq!(outcome.verdict(), Verdict::Yes);
+            outcome.statistics().iter().map(|technique| technique.work).sum::<u64>()
+        };
+        let (few, many) = (work(100), work(500));
+        assert!(many <= 8 * few, "{question}: {few} and {many}");
     }
 }
 

@@ -70,6 +70,31 @@ fn further_walks_refute_what_the_theorems_do_not() {
 }
 
 #[test]
+fn families_with_counters_refute_what_no_single_term_does() {
+    let append = "a(n, z) -> z  a(c(x, y), z) -> c(x, a(y, z))";
+    let queue = format!("q(c(x, y)) -> 1 : q(y) || 1 : q(a(y, c(x, c(x, n))))  {append}");
+    let plane =
+        "w(s(x), s(y)) -> 1 : w(x, s(y)) || 1 : w(s(s(x)), s(y)) || 1 : w(s(x), y) || 1 : w(s(x), s(s(y)))";
+    for (technique, question, rules, criterion) in [
+        ("walks-layers", INNERMOST_SAST, "t(t(x)) -> 1 : x || 1 : t(t(t(t(x))))", "n: 0"),
+        ("walks-layers", INNERMOST_AST, "t(t(x)) -> 1 : x || 2 : t(t(t(t(x))))", "n: 2/3"),
+        ("walks-layers", INNERMOST_SAST, &queue, "Lemma 1"),
+        ("walks-quadrant", SAST, plane, "m: 0"),
+        (
+            "walks-growth",
+            INNERMOST_SAST,
+            "b(x) -> 1 : b(d(x)) || 1 : x  d(o) -> o  d(s(x)) -> s(s(d(x)))",
+            "from n to 2n",
+        ),
+        ("walks-growth", INNERMOST_SAST, "g -> 1 : o || 1 : s(g)  f(s(x)) -> p(f(x), f(x))", "d = 2"),
+        ("walks-linear", AST, "g -> 1 : o || 3 : s(g)  f(s(x)) -> p(f(x), f(x))", "f(g)"),
+    ] {
+        let proof = assert_verdict(&ptrs(question, rules), &[technique], Verdict::No);
+        assert!(proof.contains(criterion), "{proof}");
+    }
+}
+
+#[test]
 fn the_drift_is_exact() {
     let cell = |question, up: &str, down: &str| {
         prove_within(&ptrs(question, &format!("a -> {up} : p(a, a) || {down} : o")), &[], 300_000).verdict()

@@ -96,18 +96,20 @@ fn names<'a>(system: &'a System, is_chosen: &[bool]) -> Vec<&'a str> {
 fn opacity(system: &System, is_random: &[bool], page: &mut Page) {
     page.criterion(
         "Switch to innermost rewriting, since no coin is copied",
-        "After O'Donnell: Computing in Systems Described by Equations, 1977",
+        "After Gramlich: Abstract Relations between Restricted Termination and Confluence Properties of Rewrite \
+         Systems, 1995",
     );
     page.paragraph(format!(
-        "The rules are non-overlapping and left-linear. Call a symbol random if it can lead to a rule with several \
-         branches. The random symbols are {{{}}}. From a term that has none below its root, no step ever copies one.",
+        "Call a symbol random if it can lead to a rule with several branches. The random symbols are {{{}}}. From a term \
+         that has none below its root, no step ever copies one. The rules are left-linear. They overlap only at the \
+         root, for a symbol that is not random, and with equal results.",
         names(system, is_random).join(", ")
     ));
     page.paragraph(
         "Give each random symbol of such a term a seed, which decides the branch of its step and gives independent seeds \
          to those in the result. No run uses a seed twice, so each has its proper distribution. With fixed seeds the \
-         system is orthogonal and has no chance, so a term terminates if an innermost sequence from it does. So if \
-         innermost rewriting ends almost surely, almost all seeds make every run from the term finite.",
+         system has no chance and only trivial overlaps at the root, so a term terminates if an innermost sequence from \
+         it does. So if innermost rewriting ends almost surely, almost all seeds make every run from the term finite.",
     );
     page.paragraph(match system.is_basic {
         true => "Each basic term is such a term.",

@@ -1,12 +1,14 @@
 //! AST of full rewriting from that of innermost rewriting, where rules may copy redexes but no coin that matters.
 //!
-//! The rules must be orthogonal. A symbol is *random* if the call graph leads from it to a rule with several branches.
+//! A symbol is *random* if the call graph leads from it to a rule with several branches. The rules must be left-linear
+//! and must not overlap, except that rules for another symbol may do so at the root with equal results.
 //!
 //! Take a start term without a random symbol below its root, and let no rule ever copy one. Give each random symbol a
-//! seed, which decides the branch of its step and gives independent seeds to those in the result. This is an orthogonal
-//! system without chance, in which a term terminates if some innermost sequence from it does. (O'Donnell, Computing in
-//! Systems Described by Equations, 1977.) No run uses a seed twice, so each has its proper distribution. So if an
-//! innermost run ends almost surely, almost all seeds make every run finite.
+//! seed, which decides the branch of its step and gives independent seeds to those in the result. This is a system
+//! without chance whose only overlaps are trivial and at the root. Its innermost steps commute, so if one innermost
+//! sequence from a term ends, all do, and then the term terminates. (Gramlich, Abstract Relations between Restricted
+//! Termination and Confluence Properties of Rewrite Systems, 1995.) No run uses a seed twice, so each has its proper
+//! distribution. So if an innermost run ends almost surely, almost all seeds make every run finite.
 //!
 //! In any other start term the random subterms must be *opaque*: whatever they become, no left side looks into them.
 //! Then the rest runs as if they were variables, and almost surely ends. It has made finitely many copies of them, and
@@ -27,12 +29,14 @@ use super::{Claim, System};
 pub(super) fn innermost(system: &System, effort: &Effort) -> Result<(System, Vec<bool>), Halt> {
     // Copies of a redex cost steps, even if they all end alike.
     require!(system.claim == Claim::Finite, "the step gives no bound");
-    require!(!system.is_innermost() && is_orthogonal(system, effort)?, "the strategies may differ");
     let (calls, count) = (call_graph(system), system.signature.len());
     let coins = system.rules.iter().filter(|rule| rule.branches.len() > 1);
     let is_random = graph::reachable(count, coins.filter_map(|rule| root(&rule.lhs)), |symbol| {
         calls.neighbors_directed(NodeIndex::new(symbol), Direction::Incoming).map(NodeIndex::index)
     });
+    // Two rules for a random symbol could hand out their seeds differently.
+    let is_orthogonal = is_orthogonal(system, &|symbol| !is_random[symbol.index()], effort)?;
+    require!(!system.is_innermost() && is_orthogonal, "the strategies may differ");
     // Copies would share a seed.
     require!(!Flow::of(system, &is_random, effort)?.copies_marks, "a rule may copy a random call");
     // A basic term has no random symbol below its root.

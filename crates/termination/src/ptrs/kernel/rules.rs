@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use nestrel_proof::term::{Rule, Term, unify};
+use nestrel_proof::term::{Rule, Symbol, Term, unify};
 use nestrel_proof::{Effort, Halt, require};
 use num_rational::BigRational;
 use num_traits::Signed;
@@ -90,10 +90,15 @@ pub(crate) fn strategies_agree(system: &System, effort: &Effort) -> Result<bool,
         true => Flow::of(system, &system.defined(), effort)?.copies_marks,
         false => !system.rules.iter().flat_map(RandomRule::results).all(Term::is_linear),
     };
-    Ok(!copies_redexes && is_orthogonal(system, effort)?)
+    Ok(!copies_redexes && is_orthogonal(system, &|_| false, effort)?)
 }
 
-pub(super) fn is_orthogonal(system: &System, effort: &Effort) -> Result<bool, Halt> {
+/// Two rules for a symbol that `may_coincide` may overlap at the root, if each has one branch and the results are equal.
+pub(super) fn is_orthogonal(
+    system: &System,
+    may_coincide: &dyn Fn(Symbol) -> bool,
+    effort: &Effort,
+) -> Result<bool, Halt> {
     // With a repeated variable on the left, a step inside a redex could destroy it.
     if !system.rules.iter().all(|rule| rule.lhs.is_linear()) {
         return Ok(false);
@@ -105,9 +110,18 @@ pub(super) fn is_orthogonal(system: &System, effort: &Effort) -> Result<bool, Ha
             rule.lhs.subterms().enumerate().filter(|(_, subterm)| subterm.symbol().is_some())
         {
             for inner in left_sides.candidates(subterm).filter(|&inner| (inner, place) != (outer, 0)) {
-                let other = &system.rules[inner].lhs;
-                effort.spend(other.size() + subterm.size())?;
-                if unify(subterm, &other.shifted(rule.lhs.variable_bound())).is_some() {
+                let (other, offset) = (&system.rules[inner], rule.lhs.variable_bound());
+                effort.spend(other.lhs.size() + subterm.size())?;
+                let Some(unifier) = unify(subterm, &other.lhs.shifted(offset)) else { continue };
+                let ([(_, first)], [(_, second)]) = (&rule.branches[..], &other.branches[..]) else {
+                    return Ok(false);
+                };
+                if place > 0 || !subterm.symbol().is_some_and(may_coincide) {
+                    return Ok(false);
+                }
+                let (first, second) = (unifier.apply(first), unifier.apply(&second.shifted(offset)));
+                effort.spend(first.size().min(Term::MAX_SIZE))?;
+                if !first.is_within_limits() || first != second {
                     return Ok(false);
                 }
             }

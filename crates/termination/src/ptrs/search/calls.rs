@@ -66,6 +66,8 @@ fn sites(adp: &AnnotatedPair) -> impl Iterator<Item = (Site, &Term)> {
 struct Series<'a> {
     problem: CallProblem,
     proposal: Option<Proposal>,
+    /// Whether the search on the old problem goes on.
+    is_branch: bool,
     effort: &'a Effort<'a>,
 }
 
@@ -90,6 +92,7 @@ impl Series<'_> {
         self.problem = rest;
         self.proposal = Some(match self.proposal.take() {
             Some(earlier) => earlier.then(step),
+            None if self.is_branch => Proposal::branch(step, 1.0),
             None => Proposal::simplify(step),
         });
         Ok(true)
@@ -109,7 +112,7 @@ fn rewrite(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
         })
     };
     let (mut series, mut index, mut count) =
-        (Series { problem: problem.clone(), proposal: None, effort }, 0, 0);
+        (Series { problem: problem.clone(), proposal: None, is_branch: false, effort }, 0, 0);
     'adps: while let Some(adp) = series.problem.adps.get(index).filter(|_| count < MAX_REWRITES).cloned() {
         effort.spend(adp.size() * (1 + problem.system.rules.len() / 8))?;
         for (site, call) in sites(&adp) {
@@ -127,7 +130,9 @@ fn rewrite(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
 
 /// Makes each annotated pair more particular once, in the first way that changes it.
 fn unfold(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
-    let mut series = Series { problem: problem.clone(), proposal: None, effort };
+    // A bound often needs one of the large templates, which the instances would make too costly.
+    let is_branch = problem.system.claim == Claim::Bounded;
+    let mut series = Series { problem: problem.clone(), proposal: None, is_branch, effort };
     for adp in &problem.adps {
         let Some(index) = series.problem.adps.iter().position(|current| current == adp) else { continue };
         let splits = sites(adp).map(|(site, _)| Transformation::Overlap(site));

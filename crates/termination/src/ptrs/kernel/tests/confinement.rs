@@ -43,7 +43,6 @@ fn sizes_must_leave_finitely_many_calls() {
         ("f(s(x)) -> f(s(s(x)))", "s: x", DEPTH),
         ("f(s(x)) -> f(s(s(x)))", "s: 1", DEPTH),
         ("f(s(x)) -> f(s(s(x)))", "s: x + 1; f#: 0", DEPTH),
-        ("f(s(x)) -> f(g(s(x)))", inert, "proved"),
         ("f(x) -> f(g(x))  h(s(x)) -> a", inert, "proved"),
         ("f(x) -> f(g(x))  h(s(g(x))) -> a", inert, DEPTH),
         ("f(x) -> f(g(x))  h(s(x), x) -> a", inert, DEPTH),
@@ -60,8 +59,8 @@ fn sizes_must_leave_finitely_many_calls() {
 
 #[test]
 fn a_transformed_call_stays_no_tail_call() {
-    let problem = "sast innermost? f(x) -> c(f(g(x)))  g(a) -> a";
-    for steps in ["instantiate 0", "overlap 0 0 0", "overlap 0 0 0 / rewrite 0 0 0 0"] {
+    let problem = "sast innermost? f(a) -> c(f(g(a)))  g(a) -> a";
+    for steps in ["instantiate 0", "overlap 0 0 0", "rewrite 0 0 0 0"] {
         check(run, &[(problem, &format!("confine / graph / {steps} / sizes a: 0"), "!no tail call")]);
     }
 }
