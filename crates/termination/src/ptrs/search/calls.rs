@@ -37,8 +37,9 @@ fn split(problem: &CallProblem, effort: &Effort) -> Attempt<Proposal> {
         return Ok(None);
     };
     // Each attempt on a part that holds all rules pays for them all. So many such parts wait for attempts on the whole.
-    if !trims {
-        effort.spend(parts.len().saturating_sub(FEW_PARTS) * ATTEMPTS_PER_PART * problem.system.size())?;
+    let later_work = parts.len().saturating_sub(FEW_PARTS) * ATTEMPTS_PER_PART * problem.system.size();
+    if !trims && later_work as u64 > effort.remaining() {
+        return Err(Halt::Spent);
     }
     Ok(Some(Proposal::simplify(step)))
 }
@@ -92,7 +93,7 @@ impl Series<'_> {
         self.problem = rest;
         self.proposal = Some(match self.proposal.take() {
             Some(earlier) => earlier.then(step),
-            None if self.is_branch => Proposal::branch(step, 1.0),
+            None if self.is_branch => Proposal::branch(step, 1.5),
             None => Proposal::simplify(step),
         });
         Ok(true)

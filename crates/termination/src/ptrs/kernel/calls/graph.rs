@@ -91,10 +91,12 @@ pub(crate) fn split(
         }
         size += part.size();
         require_room!(memory::is_within(size, MAX_PARTS_SIZE), "the parts are too large");
-        let is_usable = part.usable_rules(&|_, _| true, effort)?;
-        // An annotated pair can step below a mark only if its rule is usable there.
-        let is_nested = part.is_nested && part.adps.iter().any(|adp| is_usable[adp.rule]);
-        problems.push(CallProblem { is_nested, ..part });
+        if part.is_nested {
+            let is_usable = part.usable_rules(&|_, _| true, effort)?;
+            // An annotated pair can step below a mark only if its rule is usable there.
+            part.is_nested = part.adps.iter().any(|adp| is_usable[adp.rule]);
+        }
+        problems.push(part);
     }
     let mut edges: Vec<_> = edges.map(|(from, to)| (from as u32, to as u32)).collect();
     edges.sort_unstable();
