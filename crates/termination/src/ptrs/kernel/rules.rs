@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use nestrel_proof::term::{Rule, Term, unify};
+use nestrel_proof::term::{Rule, Symbol, Term, unify};
 use nestrel_proof::{Effort, Halt, require};
 use num_rational::BigRational;
 use num_traits::Signed;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::flow::Flow;
 use super::interpretation::{Descent, Interpretation};
-use super::{Claim, Evidence, Goal, RandomRule, Reduction, System, calls};
+use super::{Claim, Evidence, Goal, RandomRule, Reduction, System, calls, opacity};
 use crate::trs;
 use crate::trs::kernel::pairs::TermIndex;
 
@@ -20,10 +20,14 @@ use crate::trs::kernel::pairs::TermIndex;
 pub enum Step {
     DropIdleBranches,
     Innermost,
+    /// The same switch for AST, where random results are [opaque](opacity).
+    Opacity,
     Interpretation(Interpretation),
     /// The weak branches, by their places among all branches of all rules.
     Plain(BTreeSet<usize>),
     Calls,
+    /// A bound, from AST and [confinement](calls::confinement).
+    Confinement,
 }
 
 impl From<Step> for super::Step {
@@ -46,6 +50,10 @@ pub(crate) fn apply(system: &System, step: &Step, effort: &Effort) -> Result<Red
             );
             Goal::Rules(system.innermost())
         }
+        Step::Opacity => {
+            let (rest, is_random) = opacity::innermost(system, effort)?;
+            return Ok((vec![Goal::Rules(rest)], Evidence::RandomSymbols(is_random)));
+        }
         Step::Interpretation(interpretation) => {
             let (rest, descents) = remove_rules(system, interpretation, effort)?;
             return Ok((vec![Goal::Rules(rest)], Evidence::Descents(descents)));
@@ -54,6 +62,11 @@ pub(crate) fn apply(system: &System, step: &Step, effort: &Effort) -> Result<Red
         Step::Calls => {
             let problems = calls::entry::problems(system, effort)?;
             return Ok((problems.into_iter().map(Goal::Calls).collect(), Evidence::None));
+        }
+        Step::Confinement => {
+            let chains = Goal::Calls(calls::confinement::problem(system, effort)?);
+            let ends = Goal::Rules(System { claim: Claim::Finite, ..system.clone() });
+            return Ok((vec![chains, ends], Evidence::None));
         }
     };
     Ok((vec![rest], Evidence::None))
@@ -77,8 +90,17 @@ pub(crate) fn strategies_agree(system: &System, effort: &Effort) -> Result<bool,
         true => Flow::of(system, &system.defined(), effort)?.copies_marks,
         false => !system.rules.iter().flat_map(RandomRule::results).all(Term::is_linear),
     };
+    Ok(!copies_redexes && is_orthogonal(system, &|_| false, effort)?)
+}
+
+/// Two rules for a symbol that `may_coincide` may overlap at the root, if each has one branch and the results are equal.
+pub(super) fn is_orthogonal(
+    system: &System,
+    may_coincide: &dyn Fn(Symbol) -> bool,
+    effort: &Effort,
+) -> Result<bool, Halt> {
     // With a repeated variable on the left, a step inside a redex could destroy it.
-    if copies_redexes || !system.rules.iter().all(|rule| rule.lhs.is_linear()) {
+    if !system.rules.iter().all(|rule| rule.lhs.is_linear()) {
         return Ok(false);
     }
     // With an overlap, the order of two steps could decide which rule applies.
@@ -88,9 +110,18 @@ pub(crate) fn strategies_agree(system: &System, effort: &Effort) -> Result<bool,
             rule.lhs.subterms().enumerate().filter(|(_, subterm)| subterm.symbol().is_some())
         {
             for inner in left_sides.candidates(subterm).filter(|&inner| (inner, place) != (outer, 0)) {
-                let other = &system.rules[inner].lhs;
-                effort.spend(other.size() + subterm.size())?;
-                if unify(subterm, &other.shifted(rule.lhs.variable_bound())).is_some() {
+                let (other, offset) = (&system.rules[inner], rule.lhs.variable_bound());
+                effort.spend(other.lhs.size() + subterm.size())?;
+                let Some(unifier) = unify(subterm, &other.lhs.shifted(offset)) else { continue };
+                let ([(_, first)], [(_, second)]) = (&rule.branches[..], &other.branches[..]) else {
+                    return Ok(false);
+                };
+                if place > 0 || !subterm.symbol().is_some_and(may_coincide) {
+                    return Ok(false);
+                }
+                let (first, second) = (unifier.apply(first), unifier.apply(&second.shifted(offset)));
+                effort.spend(first.size().min(Term::MAX_SIZE))?;
+                if !first.is_within_limits() || first != second {
                     return Ok(false);
                 }
             }
@@ -131,7 +162,7 @@ fn remove_rules(
             }
             // A fall with a fixed positive probability cannot recur for ever in a value that converges.
             Claim::Finite if (0..rule.branches.len()).any(|branch| descent.falls_in(branch)) => {}
-            Claim::Finite => kept.push(rule.clone()),
+            Claim::Finite | Claim::Confined => kept.push(rule.clone()),
         }
         descents.push(descent);
     }
