@@ -43,9 +43,7 @@ pub(super) fn write(out: &mut Writer, order: &PathOrder, signature: &Signature) 
     }
     out.open("filteredRedPair");
     argument_filter(out, &filter, signature);
-    out.wrapper("redPair", |out| {
-        path(out, &PathOrder { weights: Some(Polynomials(new_weights)), symbols }, &filtered)
-    });
+    path(out, &PathOrder { weights: Some(Polynomials(new_weights)), symbols }, &filtered);
 }
 
 /// Without weights, the status is an argument filter.
