@@ -6,6 +6,7 @@ use super::nontermination::loops::ReplayedLoop;
 use super::nontermination::recurrent_pairs::ReplayedPair;
 use super::nontermination::recursion::ReplayedRecursion;
 use super::orders::Orientation;
+use super::pairs::increase::Bounds;
 use super::pairs::size_change::SizeChange;
 use super::pairs::sizes::Ranked;
 use super::pairs::transform::Replacement;
@@ -21,6 +22,7 @@ pub enum Evidence {
     /// The graph of each pair.
     SizeChanges(Vec<SizeChange>),
     Ranked(Ranked),
+    Bounds(Bounds),
     /// For each changed pair.
     Replacements(Vec<Replacement>),
     Orientation(Orientation),

@@ -8,6 +8,7 @@
 
 pub(crate) mod bounds;
 pub(crate) mod disproofs;
+mod increase;
 pub(crate) mod labelling;
 mod names;
 pub(crate) mod orders;

@@ -115,14 +115,31 @@ pub(super) fn write(out: &mut Writer, order: &Step, signature: &Signature) {
 }
 
 pub(super) fn write_weights(out: &mut Writer, weights: &Weights, system: &StringSystem) {
+    let weight = |letter: Symbol| weights.get(letter.index()).copied().unwrap_or(0).into();
+    write_linear(out, system.letters().into_iter().map(|letter| (letter, weight(letter), vec![1])));
+}
+
+/// Each symbol comes with its constant, and a factor for each argument.
+pub(super) fn write_linear(out: &mut Writer, forms: impl IntoIterator<Item = (Symbol, i128, Vec<i64>)>) {
     out.wrapper("orderingConstraintProof", |out| {
         out.wrapper("redPair", |out| {
             begin_polynomials(out, 1);
-            for letter in system.letters() {
-                interpret(out, letter, &system.signature, |out| {
+            for (symbol, constant, factors) in forms {
+                out.element("interpret", |out| {
+                    out.symbol(symbol);
+                    out.leaf("arity", factors.len());
                     operation(out, "sum", |out| {
-                        argument(out, 0);
-                        integer(out, weights.get(letter.index()).copied().unwrap_or(0).into());
+                        for (index, &factor) in factors.iter().enumerate() {
+                            match factor {
+                                0 => {}
+                                1 => argument(out, index),
+                                _ => operation(out, "product", |out| {
+                                    integer(out, factor.into());
+                                    argument(out, index);
+                                }),
+                            }
+                        }
+                        integer(out, constant);
                     });
                 });
             }

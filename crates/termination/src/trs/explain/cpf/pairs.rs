@@ -8,7 +8,7 @@ use nestrel_proof::CpfVersion;
 use nestrel_proof::term::{Rule, Symbol, Term};
 
 use super::writer::Writer;
-use super::{Proof, counted, lack, orders, refuse, remaining, systems};
+use super::{Proof, counted, increase, lack, orders, paths, refuse, remaining, systems};
 use crate::trs::kernel::orders::path::Role;
 use crate::trs::kernel::orders::{self as kernel_orders, Orientation};
 use crate::trs::kernel::pairs::Step as Pairs;
@@ -95,6 +95,9 @@ pub(super) fn write(out: &mut Writer, proof: Option<&Proof>) -> Result<()> {
             size_change(out, problem, graphs);
             return Ok(());
         }
+        (Step::Pairs(Pairs::Increase(step)), Evidence::Bounds(bounds)) => {
+            return increase::write(out, problem, step, bounds, proof);
+        }
         (Step::Pairs(Pairs::Subterm(projection)), _) => {
             subterm(out, problem, projection);
             out.removal("dps", &problem.pairs, &remaining(proof));
@@ -154,7 +157,7 @@ fn subterm(out: &mut Writer, problem: &PairProblem, projection: &Projection) {
     if !out.is_equational {
         out.open("subtermProc");
         let roles = chosen.into_iter().map(|(root, index)| (root, Role::Collapsed(index))).collect();
-        return super::paths::argument_filter(out, &roles, &problem.signature);
+        return paths::argument_filter(out, &roles, &problem.signature);
     }
     out.open("acSubtermProc");
     out.element("multisetArgumentFilter", |out| {

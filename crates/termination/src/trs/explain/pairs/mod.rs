@@ -1,5 +1,6 @@
 //! The English for steps of the pairs family.
 
+mod increase;
 mod sizes;
 
 use nestrel_proof::{Block, Page};
@@ -94,6 +95,9 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
         }
         (_, Step::Sizes(ranking), Evidence::Ranked(ranked)) => {
             sizes::explain(goal.signature(), ranking, ranked, page)
+        }
+        (Goal::Pairs(problem), Step::Increase(step), Evidence::Bounds(bounds)) => {
+            increase::explain(problem, step, bounds, page)
         }
         (Goal::Pairs(problem), Step::Graph(groups), _) => graph(problem, groups, evidence, page),
         (Goal::Pairs(problem), Step::Subterm(projection), _) => subterm(problem, projection, page),

@@ -76,13 +76,13 @@ pub(super) fn explain(signature: &Signature, ranking: &Ranking, ranked: &Ranked,
     }
 }
 
-fn call(signature: &Signature, symbol: Symbol) -> String {
+pub(super) fn call(signature: &Signature, symbol: Symbol) -> String {
     let arguments: Vec<_> = (1..=signature.arity(symbol)).map(|number| format!("x{number}")).collect();
     let name = signature.name(symbol);
     if arguments.is_empty() { name.into() } else { format!("{name}({})", arguments.join(", ")) }
 }
 
-fn sum(form: &Linear, has_result: bool) -> String {
+pub(super) fn sum(form: &Linear, has_result: bool) -> String {
     let part = |(place, &factor): (usize, &i64)| {
         let size = match place.checked_sub(usize::from(has_result)) {
             _ if place == 0 => return factor.to_string(),

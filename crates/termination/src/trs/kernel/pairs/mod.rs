@@ -4,6 +4,7 @@ mod cap;
 mod context_sensitive;
 pub(crate) mod dependency;
 pub(crate) mod graph;
+pub(crate) mod increase;
 mod index;
 pub(crate) mod innermost;
 pub(crate) mod isolated;
@@ -40,6 +41,7 @@ pub enum Step {
     UsableRules,
     Transform(transform::Changes),
     Sizes(sizes::Ranking),
+    Increase(increase::Increase),
     Isolated(BTreeSet<Symbol>),
     /// The two arguments.
     Stacks([usize; 2]),
@@ -64,6 +66,7 @@ pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Reducti
         Step::Sizes(ranking) => {
             return Ok((Vec::new(), Evidence::Ranked(sizes::check(goal.pairs()?, ranking, effort)?)));
         }
+        Step::Increase(step) => return increase::apply(goal.pairs()?, step, effort),
         Step::Isolated(symbols) => isolated::drop_rules(goal.pairs()?, symbols, effort)?,
         Step::Stacks(stacks) => return Ok((stacks::split(goal.pairs()?, *stacks, effort)?, Evidence::None)),
         Step::Innermost => innermost::switch(goal.pairs()?, effort)?,

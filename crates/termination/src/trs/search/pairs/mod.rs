@@ -1,6 +1,7 @@
 //! Searches for steps of the pairs family.
 
 mod graph;
+mod increase;
 mod isolated;
 mod sizes;
 mod subterm;
@@ -14,7 +15,7 @@ use crate::trs::kernel::pairs::{Rewriting, Step, innermost, size_change, stacks}
 use crate::trs::kernel::{Goal, PairProblem, System};
 
 pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
-    vec![
+    let mut techniques = vec![
         on_terms("pairs-dependency", 10_000, 0.5, dependency_pairs),
         on_terms("pairs-restricted", 10_000, 1.0, restricted_pairs),
         on_pairs("pairs-innermost", 30_000, 0.001, switch_to_innermost),
@@ -47,7 +48,18 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
             transform::unfold(problem, scope, effort)
         })
         .with_backoff(),
-    ]
+    ];
+    // It stands in for ranking by sizes.
+    if scope == Scope::Certifiable {
+        for (name, weight, prefers_last) in
+            [("pairs-increase/first", 0.5, false), ("pairs-increase/last", 1.5, true)]
+        {
+            techniques.push(on_pairs(name, 100_000, weight, move |problem, effort| {
+                increase::find(problem, prefers_last, effort)
+            }));
+        }
+    }
+    techniques
 }
 
 /// The pairs hold each right side once for each of its levels.
