@@ -17,23 +17,28 @@
 use nestrel_base::workspace::{List, Lists, SliceTable, Table, WorkVec};
 use nestrel_base::{Call, Context, Phase, Result};
 
-use super::colouring::Colouring;
+use super::colouring::{Colouring, Entry};
+use super::contexts::{Contexts, Zones};
 use super::partition::{BlockId, Partition};
 use super::pipeline::optional;
 use super::quotient::{Reduction, quotient};
 use crate::nwa::graph::Adjacency;
-use crate::nwa::search::Reachable;
+use crate::nwa::search::Framed;
 use crate::nwa::{Automaton, Kind, Row, Semantics, StackTop, State, Transition, Via};
 
-/// Whether a state that returns may share a block with one that does not, which it can if no caller has both.
+/// What one refinement may merge. The choices that returns leave are greedy, so each pass finds what the last has missed.
 #[derive(Clone, Copy, PartialEq)]
-enum Exits {
-    Apart,
-    /// It takes the callers of all states, and not only those of the exits.
+enum Pass {
+    /// A state that returns shares no block with one that does not.
+    Plain,
+    /// They may share one if no caller has both. That takes the callers of all states, and not only those of the exits.
     Mixed,
+    /// Like `Mixed`, but returns agree only if their very targets do. The other passes put an exit beside one whose
+    /// targets still look alike, and leave it alone when those come apart, though a third exit would have suited it.
+    Exact,
 }
 
-/// There can be as many contexts as pairs of states, so only a small quotient gets a second pass with all of them.
+/// There can be as many contexts as pairs of states, so only a small quotient gets the passes with all of them.
 const MOST_STATES_WITH_ALL_CONTEXTS: usize = 256;
 
 impl Automaton {
@@ -42,30 +47,34 @@ impl Automaton {
     pub fn bisimulation_quotient(&self, semantics: Semantics, context: &Context) -> Result<Reduction> {
         self.within_classes(None, context, &|automaton, call| {
             let mut result = automaton.merge_bisimilar(semantics, call)?;
-            let small = &result.automaton;
-            if small.state_count() <= MOST_STATES_WITH_ALL_CONTEXTS && small.rows(Kind::Return).len() > 0 {
-                let reachable = optional(Reachable::with_all_contexts(&small.provider(), semantics, call))?;
-                let merged =
-                    reachable.map(|it| small.merge_in_contexts(&it, Exits::Mixed, call)).transpose()?;
-                merged.map(|merged| result.continue_with(merged));
+            for pass in [Pass::Mixed, Pass::Exact] {
+                let small = &result.automaton;
+                if small.state_count() <= MOST_STATES_WITH_ALL_CONTEXTS && small.rows(Kind::Return).len() > 0
+                {
+                    let merged = optional(small.merge_in_pass(pass, semantics, call))?;
+                    merged.map(|merged| result.continue_with(merged));
+                }
             }
             Ok(result)
         })
     }
 
     pub(super) fn merge_bisimilar(&self, semantics: Semantics, call: &Call) -> Result<Reduction> {
-        let reachable = Reachable::with_exit_contexts(&self.provider(), semantics, call)?;
-        self.merge_in_contexts(&reachable, Exits::Apart, call)
+        self.merge_in_pass(Pass::Plain, semantics, call)
     }
 
-    fn merge_in_contexts(&self, reachable: &Reachable, exits: Exits, call: &Call) -> Result<Reduction> {
-        let refine = |_: &_| Refiner::new(self, reachable, exits, call)?.run();
-        let blocks = call.hot(Phase::PartitionRefinement, refine)?;
+    fn merge_in_pass(&self, pass: Pass, semantics: Semantics, call: &Call) -> Result<Reduction> {
+        let provider = self.provider();
+        let reachable = Framed::explore(&provider, semantics, call)?;
+        let (blocks, mask) = call.hot(Phase::PartitionRefinement, |_| {
+            let (refiner, mask) = (Refiner::new(self, &reachable, pass, call)?, reachable.into_mask());
+            Ok((refiner.run()?, mask))
+        })?;
         let transitions = |kind| {
             // One member's steps are those of its whole block. Returns are taken from all members, since each
             // is reached under only some of the callers.
             let (representatives, returns) = match kind {
-                Kind::Return => (0, &reachable.mask.returns[..]),
+                Kind::Return => (0, &mask.returns[..]),
                 _ => (blocks.block_count() as BlockId, &[][..]),
             };
             let representatives = (0..representatives).map(|block| State(blocks.members(block)[0]));
@@ -80,20 +89,20 @@ impl Automaton {
 struct Refiner<'a> {
     automaton: &'a Automaton,
     call: &'a Call<'a>,
+    pass: Pass,
     blocks: Partition,
     /// Blocks from this one on are new, and their members' predecessors have not been told.
     first_unannounced: BlockId,
     predecessors: Adjacency<State>,
-    /// Stack tops are keyed by their `slot`.
     tops_returning_to: Adjacency<StackTop>,
-    tops_of_exit: Adjacency<StackTop>,
-    exits_under_top: Adjacency<State>,
+    contexts: Contexts,
     /// The stack tops under which some return has a new target block.
     suspects: Table<StackTop>,
     signatures: SliceTable<u64>,
     signature: WorkVec<u64>,
     colouring: Colouring,
-    entries: WorkVec<(u32, u32)>,
+    zones: Zones,
+    entries: WorkVec<Entry>,
     /// How many more members of large blocks may be looked at for the sake of a few suspects.
     allowance: usize,
 }
@@ -103,20 +112,10 @@ const MEMBERS_PER_SUSPECT: usize = 32;
 /// The allowance, in looks at each state.
 const LOOKS_PER_STATE: usize = 8;
 
-/// `BOTTOM` is 0, and state `q` is `q + 1`.
-fn slot(top: StackTop) -> usize {
-    top.state().map_or(0, |caller| caller.index() + 1)
-}
-
 impl<'a> Refiner<'a> {
-    fn new(
-        automaton: &'a Automaton,
-        reachable: &Reachable,
-        exits: Exits,
-        call: &'a Call<'a>,
-    ) -> Result<Self> {
+    fn new(automaton: &'a Automaton, reachable: &Framed, pass: Pass, call: &'a Call<'a>) -> Result<Self> {
         let (scratch, count, mask) = (call.scratch()?, automaton.state_count(), &reachable.mask);
-        let mut is_exit = WorkVec::filled(count, exits == Exits::Mixed, scratch)?;
+        let mut is_exit = WorkVec::filled(count, pass != Pass::Plain, scratch)?;
         mask.returns.iter().for_each(|transition| is_exit[transition.source.index()] = true);
         let key = |state: u32| {
             let (is_final, is_exit) = (automaton.is_final(State(state)), is_exit[state as usize]);
@@ -127,28 +126,20 @@ impl<'a> Refiner<'a> {
             rows.into_iter().flatten().map(move |target| (target.index(), state))
         };
         let into = |transition: &Transition| (transition.target.index(), transition.top);
-        let contexts = reachable.contexts.iter().filter(|(exit, _)| is_exit[exit.index()]);
         Ok(Self {
             automaton,
             call,
+            pass,
             blocks: Partition::by_key(count, 4, key, call)?,
             first_unannounced: 0,
             predecessors: Adjacency::group(count, mask.states().flat_map(leaving), call)?,
             tops_returning_to: Adjacency::group(count, mask.returns.iter().map(into), call)?,
-            tops_of_exit: Adjacency::group(
-                count,
-                contexts.clone().map(|&(exit, top)| (exit.index(), top)),
-                call,
-            )?,
-            exits_under_top: Adjacency::group(
-                count + 1,
-                contexts.map(|&(exit, top)| (slot(top), exit)),
-                call,
-            )?,
+            contexts: Contexts::new(reachable, &is_exit, call)?,
             suspects: Table::new(scratch),
             signatures: SliceTable::new(scratch),
             signature: WorkVec::new(scratch),
             colouring: Colouring::new(scratch),
+            zones: Zones::new(scratch),
             entries: WorkVec::new(scratch),
             allowance: LOOKS_PER_STATE * count,
         })
@@ -184,7 +175,7 @@ impl<'a> Refiner<'a> {
                 for index in 0..marked {
                     let state = State(self.blocks.marked(block)[index]);
                     let rows = [Via::Internal, Via::Call].map(|via| self.automaton.row(state, via));
-                    groups.push(if marked == 1 { 0 } else { self.signature_of(&rows)? })?;
+                    groups.push(if marked == 1 { 0 } else { self.signature_of(&rows, false)? })?;
                 }
                 self.blocks.split_by_groups(block, &groups, self.signatures.len().max(1), self.call)?;
             }
@@ -201,6 +192,7 @@ impl<'a> Refiner<'a> {
         new_blocks.into_iter().try_for_each(|block| moved.extend_from_slice(self.blocks.members(block)))?;
         for &state in moved.iter() {
             self.call.tick(1)?;
+            self.contexts.count_in(self.blocks.block_of(state), State(state), self.call)?;
             for predecessor in self.predecessors.of(state as usize) {
                 self.call.tick(1)?;
                 self.blocks.mark(predecessor.0)?;
@@ -213,15 +205,16 @@ impl<'a> Refiner<'a> {
         Ok(!moved.is_empty())
     }
 
-    /// Numbers the set of (letter, target block) pairs of some rows.
+    /// Numbers the set of (letter, target block) pairs of some rows. If it `is_exact`, each target counts as a block.
     #[inline]
-    fn signature_of(&mut self, rows: &[Row]) -> Result<u32> {
+    fn signature_of(&mut self, rows: &[Row], is_exact: bool) -> Result<u32> {
         self.signature.clear();
         for row in rows {
             self.call.tick(1 + row.len())?;
             let start = self.signature.len();
             for (letter, target) in row.iter() {
-                self.signature.push(u64::from(letter.0) << 32 | u64::from(self.blocks.block_of(target.0)))?;
+                let block = if is_exact { target.0 } else { self.blocks.block_of(target.0) };
+                self.signature.push(u64::from(letter.0) << 32 | u64::from(block))?;
             }
             if row.has_choice() {
                 self.signature.sort_distinct_from(start, |&entry| entry, self.call)?;
@@ -231,38 +224,50 @@ impl<'a> Refiner<'a> {
     }
 
     fn behaviour(&mut self, exit: State, top: StackTop) -> Result<u32> {
-        self.signature_of(&[self.automaton.row(exit, Via::Return(top))])
+        self.signature_of(&[self.automaton.row(exit, Via::Return(top))], self.pass == Pass::Exact)
     }
 
     /// Splits the blocks in which two states return differently to one caller, and says whether there were any.
     fn split_exits(&mut self) -> Result<bool> {
         let scratch = self.call.scratch()?;
-        let (mut seen, mut torn) = (Table::<BlockId, u32>::new(scratch), Table::<BlockId>::new(scratch));
+        // For each block, how its first exit returns, and how many of its exits return so.
+        let mut seen = Table::<BlockId, (u32, u32)>::new(scratch);
+        let mut torn = Table::<BlockId>::new(scratch);
         for suspect in 0..self.suspects.len() as u32 {
             let top = self.suspects.key(suspect);
             seen.clear();
             self.signatures.clear();
-            for index in 0..self.exits_under_top.of(slot(top)).len() {
-                let exit = self.exits_under_top.of(slot(top))[index];
-                let (block, behaviour) = (self.blocks.block_of(exit.0), self.behaviour(exit, top)?);
-                let (first, _) = seen.intern(block, behaviour)?;
-                if seen[first] != behaviour {
-                    torn.intern(block, ())?;
+            for index in 0..self.contexts.exits_serving(top).len() {
+                let exit = self.contexts.exits_serving(top)[index];
+                self.call.tick(1)?;
+                if !self.blocks.is_alone(exit.0) {
+                    let behaviour = self.behaviour(exit, top)?;
+                    let (id, _) = seen.intern(self.blocks.block_of(exit.0), (behaviour, 0))?;
+                    seen[id].1 += u32::from(seen[id].0 == behaviour);
+                }
+            }
+            for id in 0..seen.len() as u32 {
+                if seen[id].1 < self.contexts.exits_in(seen.key(id), self.contexts.cohort_of(top)) {
+                    torn.intern(seen.key(id), ())?;
                 }
             }
         }
         for index in 0..torn.len() as u32 {
             let block = torn.key(index);
-            self.split_by_maps(block, self.blocks.members(block).len(), |refiner, exit| {
-                for index in 0..refiner.tops_of_exit.of(exit.index()).len() {
-                    let top = refiner.tops_of_exit.of(exit.index())[index];
-                    let behaviour = refiner.behaviour(exit, top)?;
-                    refiner.entries.push((top.0, behaviour))?;
-                }
-                Ok(())
-            })?;
+            self.split_by_maps(block, self.blocks.members(block).len(), Self::add_map_of_exit)?;
         }
         Ok(!torn.is_empty())
+    }
+
+    /// Adds the map from stack tops to how an exit returns under them. Its zones are the cohorts.
+    fn add_map_of_exit(&mut self, exit: State) -> Result<()> {
+        for index in 0..self.contexts.tops_served_by(exit).len() {
+            let top = self.contexts.tops_served_by(exit)[index];
+            let behaviour = self.behaviour(exit, top)?;
+            self.entries.push((self.contexts.cohort_of(top), top.0, behaviour))?;
+        }
+        self.entries.sort_distinct_from(0, |&entry| entry, self.call)?;
+        self.colouring.add(self.contexts.cohorts_over(exit), &self.entries, self.call)
     }
 
     /// Splits the blocks of callers to which one block of exits returns differently.
@@ -280,6 +285,9 @@ impl<'a> Refiner<'a> {
         for index in 0..suspects_in.len() as u32 {
             let (block, (suspects, suspect_count)) = (suspects_in.key(index), suspects_in[index]);
             let mut count = self.blocks.members(block).len();
+            if count == 1 {
+                continue;
+            }
             if count > MEMBERS_PER_SUSPECT * suspect_count {
                 if let Some(rest) = self.allowance.checked_sub(count) {
                     self.allowance = rest;
@@ -289,37 +297,36 @@ impl<'a> Refiner<'a> {
                     count = suspect_count;
                 }
             }
-            self.split_by_maps(block, count, |refiner, caller| {
-                for index in 0..refiner.exits_under_top.of(slot(caller.into())).len() {
-                    let exit = refiner.exits_under_top.of(slot(caller.into()))[index];
-                    let behaviour = refiner.behaviour(exit, caller.into())?;
-                    refiner.entries.push((refiner.blocks.block_of(exit.0), behaviour))?;
-                }
-                Ok(())
-            })?;
+            self.zones.survey(&self.blocks.members(block)[..count], &self.contexts, self.call)?;
+            self.split_by_maps(block, count, Self::add_map_of_caller)?;
         }
         Ok(())
     }
 
-    /// Splits the first `count` members off a block, so that the partial maps which `describe` leaves in `entries` agree
-    /// within each part.
+    /// Adds the map from blocks of exits to how they return to a caller that has been surveyed.
+    fn add_map_of_caller(&mut self, caller: State) -> Result<()> {
+        let top = caller.into();
+        for index in 0..self.contexts.exits_serving(top).len() {
+            let exit = self.contexts.exits_serving(top)[index];
+            let (block, behaviour) = (self.contexts.block_of(exit), self.behaviour(exit, top)?);
+            self.entries.push((self.zones.of_block(block), block, behaviour))?;
+        }
+        self.entries.sort_distinct_from(0, |&entry| entry, self.call)?;
+        self.colouring.add(self.zones.under(self.contexts.cohort_of(top)), &self.entries, self.call)
+    }
+
+    /// Splits the first `count` members off a block, so that their partial maps agree within each part.
     fn split_by_maps(
         &mut self,
         block: BlockId,
         count: usize,
-        describe: impl Fn(&mut Self, State) -> Result<()>,
+        add_map: impl Fn(&mut Self, State) -> Result<()>,
     ) -> Result<()> {
-        if self.blocks.members(block).len() == 1 {
-            return Ok(());
-        }
         self.colouring.clear();
         self.signatures.clear();
         for index in 0..count {
-            self.call.tick(1)?;
             self.entries.clear();
-            describe(self, State(self.blocks.members(block)[index]))?;
-            self.entries.sort_distinct_from(0, |&entry| entry, self.call)?;
-            self.colouring.add(&self.entries)?;
+            add_map(self, State(self.blocks.members(block)[index]))?;
         }
         let colours = self.colouring.solve(self.call)?;
         self.blocks.split_by_groups(block, &self.colouring.groups, colours, self.call)

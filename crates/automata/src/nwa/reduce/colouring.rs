@@ -1,6 +1,9 @@
 //! Grouping of partial maps so that the maps in a group agree wherever two are defined.
 //!
 //! The fewest groups are as hard to find as a graph colouring, so this is greedy.
+//!
+//! The keys come in *zones*, on each of which a map is defined either wholly or not at all. A whole zone then counts as
+//! one key, and the keys at which a map has the commonest value need no entries.
 
 use nestrel_base::workspace::{SliceTable, Table, WorkVec, Workspace};
 use nestrel_base::{Call, Result, sort_by_key};
@@ -8,22 +11,34 @@ use nestrel_base::{Call, Result, sort_by_key};
 /// How many colours are tried for a map that shares no entry with one.
 const BLIND_TRIES: u32 = 32;
 
+/// The part of a map on a zone where it has no entry.
+const BLANK: u32 = u32::MAX;
+
+/// A zone, a key in it, and a value.
+pub(super) type Entry = (u32, u32, u32);
+
 pub(super) struct Colouring {
+    /// The entries that a map has in one zone.
+    parts: SliceTable<Entry>,
+    /// Each map as its zones, with the ids of their parts.
     maps: SliceTable<(u32, u32)>,
+    map: WorkVec<(u32, u32)>,
     /// For each map added: first its id in `maps`, and after `solve` its colour.
     pub(super) groups: WorkVec<u32>,
     order: WorkVec<u32>,
     colour_of_map: WorkVec<u32>,
-    /// By colour and key.
+    /// By colour and zone.
     values: Table<(u32, u32), u32>,
-    /// A colour that has this entry.
+    /// A colour that has this part in this zone.
     holders: Table<(u32, u32), u32>,
 }
 
 impl Colouring {
     pub(super) fn new(workspace: &Workspace) -> Self {
         Self {
+            parts: SliceTable::new(workspace),
             maps: SliceTable::new(workspace),
+            map: WorkVec::new(workspace),
             groups: WorkVec::new(workspace),
             order: WorkVec::new(workspace),
             colour_of_map: WorkVec::new(workspace),
@@ -33,13 +48,22 @@ impl Colouring {
     }
 
     pub(super) fn clear(&mut self) {
+        self.parts.clear();
         self.maps.clear();
         self.groups.clear();
     }
 
-    /// Adds a map, as sorted (key, value) entries.
-    pub(super) fn add(&mut self, map: &[(u32, u32)]) -> Result<()> {
-        let id = self.maps.intern(map)?;
+    /// Adds a map that is defined on some zones, with its entries in those. Both are sorted.
+    pub(super) fn add(&mut self, zones: &[u32], mut entries: &[Entry], call: &Call) -> Result<()> {
+        call.tick(1 + zones.len())?;
+        self.map.clear();
+        for &zone in zones {
+            let part;
+            (part, entries) = entries.split_at(entries.iter().take_while(|entry| entry.0 == zone).count());
+            self.map.push((zone, if part.is_empty() { BLANK } else { self.parts.intern(part)? }))?;
+        }
+        assert!(entries.is_empty(), "each entry lies in one of the zones");
+        let id = self.maps.intern(&self.map)?;
         self.groups.push(id)
     }
 

@@ -3,6 +3,7 @@
 mod bisimulation;
 mod classes;
 mod colouring;
+mod contexts;
 mod game_quotient;
 mod hopcroft;
 mod partition;

@@ -26,6 +26,6 @@ pub(super) use emptiness::Verdict;
 pub use guide::{Guide, Penalties};
 pub use mask::Materialized;
 pub(super) use mask::{Mask, StoredMask};
-pub(super) use reachable::Reachable;
 pub use reachable::ReachablePairs;
+pub(super) use reachable::{Framed, Reachable};
 pub(super) use saturation::Policy;

@@ -21,7 +21,7 @@ impl Provider {
     /// [`Limits::relation_pairs`](nestrel_base::Limits::relation_pairs).
     pub fn reachable_pairs(&self, semantics: Semantics, context: &Context) -> Result<ReachablePairs> {
         self.call(context, |call| {
-            let contexts = Reachable::explore(self, semantics, Contexts::OfAll, call)?.contexts;
+            let contexts = Framed::explore(self, semantics, call)?.contexts(Wanted::All)?;
             let (mut pairs, mut callers) =
                 (owned::with_capacity(contexts.len())?, owned::with_capacity(contexts.len())?);
             for &(up, down) in contexts.iter() {
@@ -61,111 +61,110 @@ pub(in crate::nwa) struct Reachable {
     pub(in crate::nwa) contexts: WorkVec<(State, StackTop)>,
 }
 
+/// The states whose contexts are listed.
 #[derive(Clone, Copy, PartialEq)]
-enum Contexts {
-    None,
-    OfExits,
-    OfFinalStates,
-    OfAll,
+enum Wanted {
+    /// For them, the empty stack counts only if a return can read it.
+    Final,
+    All,
 }
 
-struct Finds {
-    wanted: Contexts,
-    returns: WorkVec<Transition>,
-    contexts: WorkVec<(State, StackTop)>,
-}
+struct Returns(WorkVec<Transition>);
 
-impl Recorder for Finds {
-    fn needs_all_meetings(&self) -> bool {
-        self.wanted == Contexts::OfExits
-    }
-
-    #[inline]
-    fn met(&mut self, exit: State, top: StackTop) -> Result<()> {
-        if self.wanted == Contexts::OfExits { self.contexts.push((exit, top)) } else { Ok(()) }
-    }
-
+impl Recorder for Returns {
     #[inline]
     fn returned(&mut self, _: u32, transition: Transition, _: Option<SummaryId>) -> Result<()> {
-        self.returns.push(transition)
+        self.0.push(transition)
     }
 }
 
 impl Mask {
     pub(in crate::nwa) fn reachable(provider: &Provider, semantics: Semantics, call: &Call) -> Result<Self> {
-        Ok(Reachable::explore(provider, semantics, Contexts::None, call)?.mask)
+        Ok(Framed::explore(provider, semantics, call)?.into_mask())
     }
 }
 
 impl Reachable {
-    /// The reachable part, with the stack tops of the states that may return.
-    pub(in crate::nwa) fn with_exit_contexts(
-        provider: &Provider,
-        semantics: Semantics,
-        call: &Call,
-    ) -> Result<Self> {
-        Self::explore(provider, semantics, Contexts::OfExits, call)
-    }
-
     /// The reachable part, with the stack tops of the final states, whether they can return or not.
     pub(in crate::nwa) fn with_final_contexts(
         provider: &Provider,
         semantics: Semantics,
         call: &Call,
     ) -> Result<Self> {
-        Self::explore(provider, semantics, Contexts::OfFinalStates, call)
+        let framed = Framed::explore(provider, semantics, call)?;
+        Ok(Self { contexts: framed.contexts(Wanted::Final)?, mask: framed.mask })
     }
+}
 
-    /// The reachable part, with the stack tops of all states that a return can read.
-    pub(in crate::nwa) fn with_all_contexts(
-        provider: &Provider,
+/// The reachable part by frames: a state is reached under each stack top that opens one of its frames.
+pub(in crate::nwa) struct Framed<'a> {
+    pub(in crate::nwa) mask: Mask,
+    tabulation: Tabulation<'a, Returns>,
+}
+
+impl<'a> Framed<'a> {
+    pub(in crate::nwa) fn explore(
+        provider: &'a Provider,
         semantics: Semantics,
-        call: &Call,
+        call: &'a Call<'a>,
     ) -> Result<Self> {
-        let mut all = Self::explore(provider, semantics, Contexts::OfAll, call)?;
-        if !semantics.has_pending_returns() {
-            let mut matched = WorkVec::new(call.scratch()?);
-            matched.extend(all.contexts.iter().copied().filter(|context| context.1 != StackTop::BOTTOM))?;
-            all.contexts = matched;
-        }
-        Ok(all)
-    }
-
-    fn explore(provider: &Provider, semantics: Semantics, wanted: Contexts, call: &Call) -> Result<Self> {
         let scratch = call.scratch()?;
-        let finds = Finds { wanted, returns: WorkVec::new(scratch), contexts: WorkVec::new(scratch) };
-        let tabulation = Tabulation::run(provider, semantics, finds, call)?;
+        let mut tabulation = Tabulation::run(provider, semantics, Returns(WorkVec::new(scratch)), call)?;
         let mut keeps = WorkVec::new(scratch);
         keeps.extend(
             (0..tabulation.sets.state_bound() as u32).map(|state| tabulation.sets.is_reached(State(state))),
         )?;
-        let mut contexts = match wanted {
-            Contexts::None | Contexts::OfExits => tabulation.recorder.contexts,
-            Contexts::OfFinalStates | Contexts::OfAll => contexts_in(&tabulation)?,
-        };
-        contexts.sort_distinct_from(0, |&context| context, call)?;
-        Ok(Self { mask: Mask { keeps, returns: tabulation.recorder.returns }, contexts })
+        let returns = std::mem::replace(&mut tabulation.recorder.0, WorkVec::new(scratch));
+        Ok(Self { mask: Mask { keeps, returns }, tabulation })
     }
-}
 
-/// The contexts of all states or of the final ones. For the latter, the empty stack counts only if a return can read it.
-fn contexts_in(tabulation: &Tabulation<Finds>) -> Result<WorkVec<(State, StackTop)>> {
-    let (call, wants_all) = (tabulation.call, tabulation.recorder.wanted == Contexts::OfAll);
-    let mut contexts = WorkVec::new(call.scratch()?);
-    for cell in tabulation.sets.cells() {
-        call.tick(1)?;
-        let (state, frames) = (tabulation.sets.state(cell), tabulation.sets.reached(cell));
-        if !frames.is_empty() && (wants_all || tabulation.provider.accepts_in(state)?) {
-            let is_at_bottom = !frames.within(Frames::BOTTOM).is_empty()
-                && (wants_all || tabulation.semantics.has_pending_returns());
-            let tops = frames.iter().flat_map(|frame| tabulation.callers_of(frame)).map(StackTop::from);
-            let start = contexts.len();
-            contexts.extend(tops.chain(is_at_bottom.then_some(StackTop::BOTTOM)).map(|top| (state, top)))?;
-            if wants_all {
-                contexts.sort_distinct_from(start, |context| context.1, call)?;
-                call.limits().allow_relation_pairs(contexts.len())?;
+    /// Lets go of the frames.
+    pub(in crate::nwa) fn into_mask(self) -> Mask {
+        self.mask
+    }
+
+    /// The frames are numbered below this.
+    pub(in crate::nwa) fn frame_count(&self) -> usize {
+        self.tabulation.frame_count() as usize
+    }
+
+    /// Each stack top that a return can read, with each frame that it opens, in the order of the frames.
+    pub(in crate::nwa) fn openings(&self) -> Result<WorkVec<(StackTop, u32)>> {
+        let (tabulation, mut openings) = (&self.tabulation, WorkVec::new(self.tabulation.call.scratch()?));
+        openings.extend(tabulation.semantics.has_pending_returns().then_some((StackTop::BOTTOM, 0)))?;
+        for frame in 0..tabulation.frame_count() {
+            openings.extend(tabulation.callers_of(frame).map(|caller| (caller.into(), frame)))?;
+        }
+        Ok(openings)
+    }
+
+    /// The states with their frames. A state may come several times, each with some of them.
+    pub(in crate::nwa) fn states(&self) -> impl Iterator<Item = (State, impl Iterator<Item = u32>)> {
+        let sets = &self.tabulation.sets;
+        sets.cells().map(|cell| (sets.state(cell), sets.reached(cell).iter()))
+    }
+
+    /// Sorted states, each with a stack top that it can be reached under.
+    fn contexts(&self, wanted: Wanted) -> Result<WorkVec<(State, StackTop)>> {
+        let (tabulation, wants_all) = (&self.tabulation, wanted == Wanted::All);
+        let (call, mut contexts) = (tabulation.call, WorkVec::new(tabulation.call.scratch()?));
+        for cell in tabulation.sets.cells() {
+            call.tick(1)?;
+            let (state, frames) = (tabulation.sets.state(cell), tabulation.sets.reached(cell));
+            if !frames.is_empty() && (wants_all || tabulation.provider.accepts_in(state)?) {
+                let is_at_bottom = !frames.within(Frames::BOTTOM).is_empty()
+                    && (wants_all || tabulation.semantics.has_pending_returns());
+                let tops = frames.iter().flat_map(|frame| tabulation.callers_of(frame)).map(StackTop::from);
+                let start = contexts.len();
+                contexts
+                    .extend(tops.chain(is_at_bottom.then_some(StackTop::BOTTOM)).map(|top| (state, top)))?;
+                if wants_all {
+                    contexts.sort_distinct_from(start, |context| context.1, call)?;
+                    call.limits().allow_relation_pairs(contexts.len())?;
+                }
             }
         }
+        contexts.sort_distinct_from(0, |&context| context, call)?;
+        Ok(contexts)
     }
-    Ok(contexts)
 }

@@ -21,16 +21,6 @@ pub(super) trait Recorder {
         Ok(())
     }
 
-    /// Whether [`met`](Self::met) must hear even of the pairs that have no return.
-    fn needs_all_meetings(&self) -> bool {
-        false
-    }
-
-    /// Reports that `exit`, a state that may return, is reachable under `top`. The same pair may come again.
-    fn met(&mut self, exit: State, top: StackTop) -> Result<()> {
-        Ok(())
-    }
-
     /// Reports a return that can be taken from `frame`, with the summary that it completes, or `None` if it is
     /// pending. Summaries first appear in the order of their ids. The same return may come for each frame.
     fn returned(&mut self, frame: u32, transition: Transition, summary: Option<SummaryId>) -> Result<()>;
@@ -172,7 +162,6 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
                 self.join(frame, caller, exit)?;
             }
         } else if self.semantics.has_pending_returns() {
-            self.recorder.met(exit, StackTop::BOTTOM)?;
             for (letter, target) in self.provider.row(exit, Via::Return(StackTop::BOTTOM), self.call)?.iter()
             {
                 self.recorder.returned(frame, Transition::new(exit, letter, target), None)?;
@@ -184,17 +173,13 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
 
     #[inline]
     fn partners_of(&mut self, newcomer: Newcomer, frame: u32, all: List) -> Result<List> {
-        match self.recorder.needs_all_meetings() {
-            true => Ok(all),
-            false => self.partners.of(newcomer, (frame, all), &mut self.states, &|state| state),
-        }
+        self.partners.of(newcomer, (frame, all), &mut self.states, &|state| state)
     }
 
     #[inline]
     fn join(&mut self, frame: u32, caller: State, source: State) -> Result<()> {
         self.call.tick(1)?;
         let top = caller.into();
-        self.recorder.met(source, top)?;
         for (letter, target) in self.provider.row(source, Via::Return(top), self.call)?.iter() {
             self.call.tick(1)?;
             let (summary, is_new) = self.summaries.intern((caller, target), ())?;
