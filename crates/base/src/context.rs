@@ -64,6 +64,7 @@ impl Context {
     }
 
     /// The limits in force.
+    #[inline]
     pub fn limits(&self) -> &Limits {
         &self.limits
     }

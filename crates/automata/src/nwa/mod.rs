@@ -15,6 +15,7 @@ mod row;
 mod run;
 mod search;
 mod simulation;
+mod state_table;
 
 pub use alphabet::Alphabet;
 pub use automaton::{Automaton, Builder};

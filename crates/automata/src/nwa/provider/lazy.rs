@@ -13,6 +13,7 @@ use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 use super::operator::{Operator, Relation, RowBuffer, Work};
 use super::{CacheSize, Origin, Provider};
 use crate::nwa::row::Moves;
+use crate::nwa::state_table::StateTable;
 use crate::nwa::{Kind, Letter, Row, StackTop, State, Via};
 
 pub(super) struct Lazy<O: ?Sized = dyn Operator> {
@@ -35,7 +36,7 @@ pub(super) type Guard<'a> = ReentrantMutexGuard<'a, Locked>;
 struct Cache {
     initial: Option<Span>,
     expanded: WorkVec<Option<Expanded>>,
-    return_rows: Table<(State, StackTop), Span>,
+    return_rows: StateTable<StackTop, Span, 16>,
     successors: Table<(State, StackTop, Letter), Span>,
     distinct_letters: Table<(State, StackTop, Kind), Span>,
 }
@@ -54,7 +55,7 @@ impl<O: Operator> Lazy<O> {
         let cache = Cache {
             initial: None,
             expanded: WorkVec::new(workspace),
-            return_rows: Table::new(workspace),
+            return_rows: StateTable::new(workspace),
             successors: Table::new(workspace),
             distinct_letters: Table::new(workspace),
         };

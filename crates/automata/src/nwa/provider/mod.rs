@@ -164,6 +164,7 @@ impl Provider {
     }
 
     /// An explicit automaton whose transitions those of this provider follow, and the state there that `state` follows.
+    #[inline]
     pub(super) fn skeleton(&self, mut state: State) -> Result<Option<(&Automaton, State)>> {
         let mut provider = self;
         while let Some(lazy) = provider.as_lazy() {

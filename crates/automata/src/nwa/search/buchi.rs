@@ -51,11 +51,11 @@ impl Provider {
     }
 
     pub(in crate::nwa) fn has_accepting_cycle(&self, semantics: Semantics, call: &Call) -> Result<bool> {
-        Ok(self.explore_to_cycle(semantics, call)?.is_some())
+        Ok(self.explore_to_cycle(self.as_explicit().is_some(), semantics, call)?.is_some())
     }
 
     pub(in crate::nwa) fn find_lasso(&self, semantics: Semantics, call: &Call) -> Result<Option<Lasso>> {
-        let Some(found) = self.explore_to_cycle(semantics, call)? else { return Ok(None) };
+        let Some(found) = self.explore_to_cycle(false, semantics, call)? else { return Ok(None) };
         let route = Route::find(&found.spine, &found.vertices, Goal::Cheap, call)?;
         self.spell_out(&route, found.derivations, call).map(Some)
     }
@@ -67,7 +67,9 @@ impl Provider {
         call: &'a Call<'a>,
     ) -> Result<(Vertices<'a>, Spine)> {
         call.hot(Phase::AcceptingSummaries, |scratch| {
-            let search = Saturation::run(self, semantics, FinalVisits, scratch, call)?;
+            let mut search =
+                Saturation::start(self, semantics, FinalVisits, scratch, call)?.in_any_order()?;
+            while search.expand_next()?.is_some() {}
             let mut vertices = Vertices::new(self, semantics, call)?;
             for node in search.derivations.nodes.iter() {
                 vertices.add(node.state, node.frame == Frame::BOTTOM)?;
@@ -77,17 +79,29 @@ impl Provider {
         })
     }
 
-    fn explore_to_cycle<'a>(&'a self, semantics: Semantics, call: &'a Call<'a>) -> Result<Option<Found<'a>>> {
+    /// It expands the nodes [in any order](Saturation::in_any_order), or else in [`Turns`].
+    fn explore_to_cycle<'a>(
+        &'a self,
+        in_any_order: bool,
+        semantics: Semantics,
+        call: &'a Call<'a>,
+    ) -> Result<Option<Found<'a>>> {
         call.hot(Phase::AcceptingSummaries, |scratch| {
             let mut search = Saturation::start(self, semantics, FinalVisits, scratch, call)?;
             let mut vertices = Vertices::new(self, semantics, call)?;
             let (mut turns, mut looks) = (Turns::new(&search)?, Looks::new(self));
+            if in_any_order {
+                search = search.in_any_order()?;
+            }
+            let mut count = 0;
             loop {
-                let expanded = turns.expand_next(&mut search)?;
+                let expanded =
+                    if in_any_order { search.expand_next()? } else { turns.expand_next(&mut search)? };
+                count += 1;
                 if let Some(node) = expanded.map(|id| search.derivations.node(id)) {
                     vertices.add(node.state, node.frame == Frame::BOTTOM)?;
                 }
-                if vertices.has_final() && (looks.is_due(turns.expanded) || expanded.is_none()) {
+                if vertices.has_final() && (looks.is_due(count) || expanded.is_none()) {
                     let spine = search.spine(&vertices)?;
                     if spine.has_accepting_cycle() {
                         return Ok(Some(Found { vertices, spine, derivations: search.derivations }));

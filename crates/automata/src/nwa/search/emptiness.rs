@@ -58,8 +58,10 @@ impl Provider {
             }
             match self.as_explicit().is_some_and(|automaton| automaton.rows(Kind::Call).len() > 0) {
                 true => call.hot(Phase::FifoSearch, |scratch| {
-                    Saturation::start(self, semantics, FirstAcceptance, scratch, call)?
-                        .finds_none_frame_by_frame()
+                    let mut search =
+                        Saturation::start(self, semantics, FirstAcceptance, scratch, call)?.in_any_order()?;
+                    while search.accepting.is_none() && search.expand_next()?.is_some() {}
+                    Ok(search.accepting.is_none())
                 }),
                 false => Ok(self.search(Strategy::Fifo, semantics, call)?.is_empty()),
             }

@@ -1,9 +1,11 @@
 //! For each state a set of frames, as a sparse bit matrix that is processed a word at a time.
 
-use nestrel_base::workspace::{Table, WorkVec, Workspace};
+use nestrel_base::workspace::{WorkVec, Workspace};
 use nestrel_base::{Call, Result};
 
-use crate::nwa::State;
+use super::agenda::Agenda;
+use crate::nwa::state_table::StateTable;
+use crate::nwa::{Provider, State};
 
 /// Some of the 64 frames of one block.
 #[derive(Clone, Copy)]
@@ -47,7 +49,7 @@ impl Frames {
 
 /// One block of one state. Most states have just one, whose id is the state's, so no hashing is needed.
 #[derive(Clone, Copy)]
-pub(super) struct CellId(u32);
+pub(super) struct CellId(pub(super) u32);
 
 const FURTHER: u32 = 1 << 31;
 
@@ -71,25 +73,22 @@ pub(super) struct Delta {
     pub(super) is_first: bool,
 }
 
-pub(super) struct FrameSets {
+pub(super) struct FrameSets<'a, E> {
     first: WorkVec<Cell>,
-    further: Table<(State, u32), Cell>,
+    further: StateTable<u32, Cell>,
     count: usize,
-    /// Breadth first, so that bits which travel the same way meet and go on together.
-    this_round: WorkVec<CellId>,
-    next_round: WorkVec<CellId>,
-    position: usize,
+    /// Its items are cells. It is breadth first in each region, so that bits which travel the same way meet and go on together.
+    pub(super) agenda: Agenda<'a, E>,
 }
 
-impl FrameSets {
-    pub(super) fn new(expected_states: usize, workspace: &Workspace) -> Result<Self> {
+impl<'a, E: Copy> FrameSets<'a, E> {
+    pub(super) fn new(provider: &'a Provider, workspace: &Workspace) -> Result<Self> {
+        let expected_states = provider.as_explicit().map_or(0, |automaton| automaton.state_count());
         Ok(Self {
             first: WorkVec::filled(expected_states, Cell::default(), workspace)?,
-            further: Table::new(workspace),
+            further: StateTable::new(workspace),
             count: 0,
-            this_round: WorkVec::new(workspace),
-            next_round: WorkVec::new(workspace),
-            position: 0,
+            agenda: Agenda::new(provider, workspace),
         })
     }
 
@@ -108,7 +107,7 @@ impl FrameSets {
         Frames { block: cell.block, bits: cell.reached }
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = CellId> + use<> {
+    pub(super) fn cells(&self) -> impl Iterator<Item = CellId> + use<E> {
         (0..self.first.len() as u32).chain(FURTHER..FURTHER + self.further.len() as u32).map(CellId)
     }
 
@@ -137,7 +136,7 @@ impl FrameSets {
         }
         (cell.block, cell.reached) = (frames.block, cell.reached | new);
         if cell.fresh == 0 {
-            self.next_round.push(id)?;
+            self.agenda.push(id.0, state)?;
         }
         cell.fresh |= new;
         Ok(())
@@ -157,31 +156,25 @@ impl FrameSets {
             (frames.bits & cell.rest, frames.bits & cell.reached != 0, cell.fresh == 0);
         (cell.rest, cell.fresh) = (cell.rest & !new, cell.fresh | new);
         if new != 0 && was_idle {
-            self.next_round.push(id)?;
+            self.agenda.push(id.0, state)?;
         }
         Ok(is_reached)
     }
 
+    /// [`take`](Self::take) for the search forwards.
     #[inline(always)]
-    pub(super) fn next_reached(&mut self) -> Option<Delta> {
-        let mut delta = self.next()?;
-        let cell = self.cell_mut(delta.cell);
-        delta.is_first = std::mem::replace(&mut cell.rest, cell.reached) == 0;
-        Some(delta)
+    pub(super) fn take_reached(&mut self, id: CellId) -> Delta {
+        let delta = self.take(id);
+        let cell = self.cell_mut(id);
+        Delta { is_first: std::mem::replace(&mut cell.rest, cell.reached) == 0, ..delta }
     }
 
+    /// What a cell that the agenda has handed out has gained.
     #[inline(always)]
-    pub(super) fn next(&mut self) -> Option<Delta> {
-        if self.position == self.this_round.len() {
-            std::mem::swap(&mut self.this_round, &mut self.next_round);
-            self.next_round.clear();
-            self.position = 0;
-        }
-        let id = *self.this_round.get(self.position)?;
-        self.position += 1;
+    pub(super) fn take(&mut self, id: CellId) -> Delta {
         let cell = self.cell_mut(id);
         let frames = Frames { block: cell.block, bits: std::mem::take(&mut cell.fresh) };
-        Some(Delta { cell: id, state: self.state(id), frames, is_first: false })
+        Delta { cell: id, state: self.state(id), frames, is_first: false }
     }
 
     #[inline(always)]

@@ -7,7 +7,8 @@
 use nestrel_base::workspace::{List, Lists, WorkVec, Workspace};
 use nestrel_base::{Call, Phase, Result};
 
-use super::frame_sets::{Delta, Frames};
+use super::agenda::Task;
+use super::frame_sets::{CellId, Delta, Frames};
 use super::mask::Mask;
 use super::tabulation::{Recorder, SummaryId, Tabulation};
 use crate::nwa::{Acceptance, Provider, Row, Semantics, State, Transition};
@@ -121,14 +122,10 @@ impl<'a> Backwards<'a> {
             }
         }
         // The stronger liveness spreads first; the exits that it finds wait for the second pass.
-        self.spread(self.tabulation.semantics.has_pending_calls())?;
-        while !self.exits.is_empty() {
-            while let Some((frame, exit)) = self.exits.pop() {
-                call.tick(1)?;
-                self.tabulation.sets.mark_live(exit, Frames::one(frame))?;
-            }
-            self.spread(false)?;
+        if self.tabulation.semantics.has_pending_calls() {
+            self.spread(true)?;
         }
+        self.spread(false)?;
         let pending = self.tabulation.recorder.pending_returns.iter().copied();
         self.mask
             .returns
@@ -137,7 +134,14 @@ impl<'a> Backwards<'a> {
     }
 
     fn spread(&mut self, crosses_calls: bool) -> Result<()> {
-        while let Some(delta) = self.tabulation.sets.next() {
+        loop {
+            while !crosses_calls && let Some((frame, exit)) = self.exits.pop() {
+                self.tabulation.call.tick(1)?;
+                self.tabulation.sets.mark_live(exit, Frames::one(frame))?;
+            }
+            // Only the search forwards has errands.
+            let Some(Task::Item(cell)) = self.tabulation.sets.agenda.pop()? else { return Ok(()) };
+            let delta = self.tabulation.sets.take(CellId(cell));
             self.tabulation.call.tick(1)?;
             self.mask.keeps[delta.state.index()] = true;
             self.is_live_at_bottom[delta.state.index()] |= !delta.frames.within(Frames::BOTTOM).is_empty();
@@ -146,7 +150,6 @@ impl<'a> Backwards<'a> {
                 self.tabulation.mark_callers_live(delta)?;
             }
         }
-        Ok(())
     }
 
     #[inline(always)]

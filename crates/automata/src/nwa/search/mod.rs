@@ -1,5 +1,6 @@
 //! Exploration of providers: reachability, emptiness, membership and liveness.
 
+mod agenda;
 mod buchi;
 mod cheapest;
 mod closure;

@@ -4,15 +4,15 @@
 //! the pairs factored by frame, so a procedure is explored once for all its callers, and its finished exits
 //! are replayed for each new one.
 
-use std::cmp::Reverse;
-
 use nestrel_base::workspace::{List, Lists, Table, WorkVec, Workspace};
-use nestrel_base::{Call, Result, sort_by_key};
+use nestrel_base::{Call, Result};
 
+use super::agenda::{Agenda, Task};
 use super::derivation::{Derivations, Frame, How, Node, NodeId, Summary, SummaryId};
 use super::guide::Prices;
 use super::partners::{Newcomer, Partners};
 use super::spine::{Shortcut, Spine, Vertices};
+use crate::nwa::state_table::StateTable;
 use crate::nwa::{Letter, Provider, Row, Semantics, StackTop, State, Via};
 
 /// What a search wants of the saturation.
@@ -66,6 +66,14 @@ struct CallInfo {
 const NO_CALLS: CallInfo =
     CallInfo { nodes: List::EMPTY, summaries: List::EMPTY, callers: List::EMPTY, exits: List::EMPTY };
 
+#[derive(Clone, Copy)]
+enum Errand {
+    /// A caller's first node, its state, and the letter and the entry of a call.
+    Enter(NodeId, State, Letter, State),
+    /// A caller, the state that it is returned to, whether a final state lies between, and the way there.
+    Resume(State, State, bool, Summary),
+}
+
 pub(super) struct Saturation<'a, P> {
     pub(super) provider: &'a Provider,
     pub(super) semantics: Semantics,
@@ -80,7 +88,9 @@ pub(super) struct Saturation<'a, P> {
     caller_lists: Lists<(State, Letter)>,
     partners: Partners<'a>,
     /// Caller, target, and whether a final state lies between. The ids are those of the derivations.
-    summaries: Table<(State, State, bool)>,
+    summaries: StateTable<(State, bool)>,
+    /// The work to do, if the search [chooses its own order](Self::in_any_order). Its items are nodes.
+    agenda: Option<Agenda<'a, Errand>>,
 }
 
 impl<'a, P: Policy> Saturation<'a, P> {
@@ -127,7 +137,8 @@ impl<'a, P: Policy> Saturation<'a, P> {
             id_lists: Lists::new(scratch),
             caller_lists: Lists::new(scratch),
             partners: Partners::new(provider, call)?,
-            summaries: Table::new(scratch),
+            summaries: StateTable::new(scratch),
+            agenda: None,
         };
         for &state in provider.initial(call)? {
             call.tick(1)?;
@@ -136,31 +147,47 @@ impl<'a, P: Policy> Saturation<'a, P> {
         Ok(search)
     }
 
-    /// Whether no node is accepting. It finishes what it can of a frame before it turns to the next, so the provider must
-    /// have finitely many states.
-    ///
-    /// The states of a procedure lie side by side. First in, first out would visit thousands of procedures in turn, and
-    /// miss the processor's cache at nearly every state. The frames of a round are taken in the order of their states, so
-    /// that the processor can fetch ahead.
-    pub(super) fn finds_none_frame_by_frame(mut self) -> Result<bool> {
-        let scratch = self.call.scratch()?;
-        let (mut here, mut round, mut next_round) =
-            (WorkVec::new(scratch), WorkVec::new(scratch), WorkVec::new(scratch));
-        next_round.extend(self.derivations.nodes.iter().map(|node| node.state).zip(0..))?;
-        while self.accepting.is_none() && !next_round.is_empty() {
-            std::mem::swap(&mut round, &mut next_round);
-            sort_by_key(&mut round, |entry| Reverse(entry.0), self.call)?;
-            while self.accepting.is_none()
-                && let Some((_, id)) = here.pop().or_else(|| round.pop())
-            {
-                let (frame, known) = (self.derivations.node(id).frame, self.derivations.nodes.len());
-                self.expand(id)?;
-                for (node, new) in self.derivations.nodes[known..].iter().zip(known as NodeId..) {
-                    if node.frame == frame { &mut here } else { &mut next_round }.push((node.state, new))?;
-                }
+    /// Lets a search that has just started choose its order, for [`expand_next`](Self::expand_next). That order is kind
+    /// to the processor's cache, but not fair to all states, so the provider must have finitely many.
+    pub(super) fn in_any_order(mut self) -> Result<Self> {
+        let mut agenda = Agenda::new(self.provider, self.call.scratch()?);
+        self.derivations.nodes.iter().zip(0..).try_for_each(|(node, id)| agenda.push(id, node.state))?;
+        self.agenda = Some(agenda);
+        Ok(self)
+    }
+
+    /// Expands one more node of the agenda, or says that the search is complete.
+    #[inline]
+    pub(super) fn expand_next(&mut self) -> Result<Option<NodeId>> {
+        loop {
+            match self.agenda.as_mut().expect("the search has an agenda").pop()? {
+                Some(Task::Item(id)) => return self.expand(id).map(|()| Some(id)),
+                Some(Task::Errand(errand)) => self.run_errand(errand)?,
+                None => return Ok(None),
             }
         }
-        Ok(self.accepting.is_none())
+    }
+
+    /// Runs an errand about a state now, or leaves it to the agenda.
+    #[inline(always)]
+    fn arrange(&mut self, errand: Errand, state: State) -> Result<()> {
+        if let Some(agenda) = &mut self.agenda
+            && agenda.puts_off(Task::Errand(errand), state)?
+        {
+            return self.call.tick(1);
+        }
+        self.run_errand(errand)
+    }
+
+    #[inline(always)]
+    fn run_errand(&mut self, errand: Errand) -> Result<()> {
+        self.call.tick(1)?;
+        match errand {
+            Errand::Enter(id, caller, letter, entry) => self.enter(id, caller, letter, entry),
+            Errand::Resume(caller, target, visits_final, way) => {
+                self.resume(caller, (target, visits_final), way)
+            }
+        }
     }
 
     #[inline]
@@ -191,27 +218,30 @@ impl<'a, P: Policy> Saturation<'a, P> {
         if !nodes.is_empty() {
             return Ok(());
         }
-        for (letter, entry) in calls.iter() {
-            self.call.tick(1)?;
-            let callee = self.call_info_of(entry)?;
-            let CallInfo { callers, exits, .. } = self.call_infos[callee];
-            match self.caller_lists.next(&mut { callers }) {
-                None => self.reach(Frame::new(callee), entry, How::Entry(id, letter))?,
-                // The same call under another letter adds nothing.
-                Some((latest, _)) if latest == caller => continue,
-                Some(_) => {}
-            }
-            self.caller_lists.push(&mut self.call_infos[callee].callers, (caller, letter))?;
-            let state_of = |exit| self.derivations.node(exit).state;
-            let mut exits = self.partners.of(
-                Newcomer::Caller(caller),
-                (callee as u32, exits),
-                &mut self.id_lists,
-                &state_of,
-            )?;
-            while let Some(exit) = self.id_lists.next(&mut exits) {
-                self.join(caller, letter, exit)?;
-            }
+        calls
+            .iter()
+            .try_for_each(|(letter, entry)| self.arrange(Errand::Enter(id, caller, letter, entry), entry))
+    }
+
+    fn enter(&mut self, id: NodeId, caller: State, letter: Letter, entry: State) -> Result<()> {
+        let callee = self.call_info_of(entry)?;
+        let CallInfo { callers, exits, .. } = self.call_infos[callee];
+        match self.caller_lists.next(&mut { callers }) {
+            None => self.reach(Frame::new(callee), entry, How::Entry(id, letter))?,
+            // The same call under another letter adds nothing.
+            Some((latest, _)) if latest == caller => return Ok(()),
+            Some(_) => {}
+        }
+        self.caller_lists.push(&mut self.call_infos[callee].callers, (caller, letter))?;
+        let state_of = |exit| self.derivations.node(exit).state;
+        let mut exits = self.partners.of(
+            Newcomer::Caller(caller),
+            (callee as u32, exits),
+            &mut self.id_lists,
+            &state_of,
+        )?;
+        while let Some(exit) = self.id_lists.next(&mut exits) {
+            self.join(caller, letter, exit)?;
         }
         Ok(())
     }
@@ -245,16 +275,22 @@ impl<'a, P: Policy> Saturation<'a, P> {
         let (Node { frame, state: source, .. }, top) = (self.derivations.node(exit), caller.into());
         self.policy.met(source, top)?;
         for (letter, target) in self.provider.row(source, Via::Return(top), self.call)?.iter() {
-            self.call.tick(1)?;
-            let (summary, is_new) = self.summaries.intern((caller, target, frame.has_visited_final()), ())?;
-            if is_new {
-                self.derivations.add_summary(Summary { call: call_letter, exit, back: letter }, self.call)?;
-                let call_info = &mut self.call_infos[self.states[caller.index()].call_info as usize];
-                self.id_lists.push(&mut call_info.summaries, summary)?;
-                let mut nodes = call_info.nodes;
-                while let Some(node) = self.id_lists.next(&mut nodes) {
-                    self.replay(node, self.derivations.node(node).frame, summary)?;
-                }
+            let way = Summary { call: call_letter, exit, back: letter };
+            self.arrange(Errand::Resume(caller, target, frame.has_visited_final(), way), caller)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn resume(&mut self, caller: State, outcome: (State, bool), way: Summary) -> Result<()> {
+        let (summary, is_new) = self.summaries.intern((caller, outcome), ())?;
+        if is_new {
+            self.derivations.add_summary(way, self.call)?;
+            let call_info = &mut self.call_infos[self.states[caller.index()].call_info as usize];
+            self.id_lists.push(&mut call_info.summaries, summary)?;
+            let mut nodes = call_info.nodes;
+            while let Some(node) = self.id_lists.next(&mut nodes) {
+                self.replay(node, self.derivations.node(node).frame, summary)?;
             }
         }
         Ok(())
@@ -263,7 +299,7 @@ impl<'a, P: Policy> Saturation<'a, P> {
     #[inline]
     fn replay(&mut self, caller: NodeId, frame: Frame, summary: SummaryId) -> Result<()> {
         self.call.tick(1)?;
-        let (_, target, visits_final) = self.summaries.key(summary);
+        let (_, (target, visits_final)) = self.summaries.key(summary);
         self.reach(frame.visiting(visits_final), target, How::Summary(caller, summary))
     }
 
@@ -285,6 +321,9 @@ impl<'a, P: Policy> Saturation<'a, P> {
     #[inline(always)]
     fn add(&mut self, node: Node) -> Result<()> {
         let id = self.derivations.add_node(node, self.call)?;
+        if let Some(agenda) = &mut self.agenda {
+            agenda.push(id, node.state)?;
+        }
         let info = self.states.slot(node.state.index(), UNSEEN)?;
         if info.first_frame == Frame::NONE {
             info.first_frame = node.frame;
@@ -326,7 +365,7 @@ impl<P> Saturation<'_, P> {
         let summaries_of = |caller: State| {
             let list = self.call_infos[self.states[caller.index()].call_info as usize].summaries;
             self.id_lists.iter(list).map(|summary| {
-                let (_, target, visits_final) = self.summaries.key(summary);
+                let (_, (target, visits_final)) = self.summaries.key(summary);
                 Shortcut { summary, target, cost: 1, visits_final }
             })
         };

@@ -3,11 +3,13 @@
 //! It is the algorithm of [saturation](super::saturation), but on [sets of frames](super::frame_sets): where many
 //! entries lead into the same states, as in a verifier's abstractions, one step serves up to 64 of them.
 
-use nestrel_base::workspace::{List, Lists, Table, WorkVec};
+use nestrel_base::workspace::{List, Lists, WorkVec};
 use nestrel_base::{Call, Phase, Result};
 
+use super::agenda::Task;
 use super::frame_sets::{CellId, Delta, FrameSets, Frames};
 use super::partners::{Newcomer, Partners};
+use crate::nwa::state_table::StateTable;
 use crate::nwa::{Provider, Row, Semantics, StackTop, State, Transition, Via};
 
 /// Numbers a summary: a caller, with a state that one of its calls returns to.
@@ -44,18 +46,26 @@ struct Frame {
 
 const UNOPENED: Frame = Frame { callers: List::EMPTY, exits: List::EMPTY };
 
+#[derive(Clone, Copy)]
+pub(super) enum Errand {
+    /// A caller, and an entry that it calls.
+    Enter(State, State),
+    /// A frame, and a return from it to a caller.
+    Resume(u32, Transition),
+}
+
 pub(super) struct Tabulation<'a, R> {
     pub(super) provider: &'a Provider,
     pub(super) semantics: Semantics,
     pub(super) call: &'a Call<'a>,
     pub(super) recorder: R,
-    pub(super) sets: FrameSets,
+    pub(super) sets: FrameSets<'a, Errand>,
     call_infos: WorkVec<CallInfo>,
     frames: WorkVec<Frame>,
     states: Lists<State>,
     cells: Lists<CellId>,
     partners: Partners<'a>,
-    summaries: Table<(State, State)>,
+    summaries: StateTable<State>,
 }
 
 impl<'a, R: Recorder> Tabulation<'a, R> {
@@ -66,23 +76,28 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
         call: &'a Call<'a>,
     ) -> Result<Self> {
         call.hot(Phase::Reachability, |scratch| {
-            let expected_states = provider.as_explicit().map_or(0, |automaton| automaton.state_count());
             let mut tabulation = Self {
                 provider,
                 semantics,
                 call,
                 recorder,
-                sets: FrameSets::new(expected_states, scratch)?,
+                sets: FrameSets::new(provider, scratch)?,
                 call_infos: WorkVec::new(scratch),
                 frames: WorkVec::filled(1, UNOPENED, scratch)?,
                 states: Lists::new(scratch),
                 cells: Lists::new(scratch),
                 partners: Partners::new(provider, call)?,
-                summaries: Table::new(scratch),
+                summaries: StateTable::new(scratch),
             };
             tabulation.reach_all(provider.initial(call)?, Frames::BOTTOM)?;
-            while let Some(delta) = tabulation.sets.next_reached() {
-                tabulation.pass_on(delta)?;
+            while let Some(task) = tabulation.sets.agenda.pop()? {
+                match task {
+                    Task::Item(cell) => tabulation.pass_on(CellId(cell))?,
+                    Task::Errand(Errand::Enter(caller, entry)) => tabulation.enter(caller, entry)?,
+                    Task::Errand(Errand::Resume(frame, transition)) => {
+                        tabulation.resume(frame, transition)?
+                    }
+                }
             }
             Ok(tabulation)
         })
@@ -98,7 +113,8 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
     }
 
     #[inline(always)]
-    fn pass_on(&mut self, delta: Delta) -> Result<()> {
+    fn pass_on(&mut self, cell: CellId) -> Result<()> {
+        let delta = self.sets.take_reached(cell);
         self.call.tick(1)?;
         let moves = self.provider.moves(delta.state, self.call)?;
         if delta.is_first_of_state() {
@@ -124,7 +140,12 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
             self.reach_all(&[target], delta.frames)?;
         }
         if delta.is_first_of_state() {
-            calls.targets().iter().try_for_each(|&entry| self.enter(delta.state, entry))?;
+            for &entry in calls.targets() {
+                self.call.tick(1)?;
+                if !self.sets.agenda.puts_off(Task::Errand(Errand::Enter(delta.state, entry)), entry)? {
+                    self.enter(delta.state, entry)?;
+                }
+            }
         }
         Ok(())
     }
@@ -181,17 +202,27 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
         self.call.tick(1)?;
         let top = caller.into();
         for (letter, target) in self.provider.row(source, Via::Return(top), self.call)?.iter() {
-            self.call.tick(1)?;
-            let (summary, is_new) = self.summaries.intern((caller, target), ())?;
-            self.recorder.returned(frame, Transition { source, top, letter, target }, Some(summary))?;
-            if is_new {
-                self.call.limits().allow_relation_pairs(self.summaries.len())?;
-                let call_info = &mut self.call_infos[caller.index()];
-                self.states.push(&mut call_info.targets, target)?;
-                let mut cells = call_info.cells;
-                while let Some(cell) = self.cells.next(&mut cells) {
-                    self.reach_all(&[target], self.sets.reached(cell))?;
-                }
+            let transition = Transition { source, top, letter, target };
+            if !self.sets.agenda.puts_off(Task::Errand(Errand::Resume(frame, transition)), caller)? {
+                self.resume(frame, transition)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, frame: u32, transition: Transition) -> Result<()> {
+        self.call.tick(1)?;
+        let (caller, target) = (State(transition.top.0), transition.target);
+        let (summary, is_new) = self.summaries.intern((caller, target), ())?;
+        self.recorder.returned(frame, transition, Some(summary))?;
+        if is_new {
+            self.call.limits().allow_relation_pairs(self.summaries.len())?;
+            let call_info = &mut self.call_infos[caller.index()];
+            self.states.push(&mut call_info.targets, target)?;
+            let mut cells = call_info.cells;
+            while let Some(cell) = self.cells.next(&mut cells) {
+                self.reach_all(&[target], self.sets.reached(cell))?;
             }
         }
         Ok(())
