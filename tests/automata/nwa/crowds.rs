@@ -81,3 +81,39 @@ fn a_long_chain_of_callers_is_reduced_as_far_as_a_short_one() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_crowded_procedure_keeps_its_words_and_merges_with_its_copy() {
+    for_each_case(10, |case| {
+        let (model, semantics, context) = (crowded(12, &mut case.random), case.semantics, &case.context);
+        let once = model.build().bisimulation_quotient(semantics, context)?.automaton;
+        assert!(once.provider().is_equivalent(&model.provider(), semantics, context)?);
+        let twice = model.provider().union(&model.provider(), context)?.materialize(semantics, context)?;
+        let merged = twice.automaton.bisimulation_quotient(semantics, context)?.automaton;
+        assert!(merged.provider().is_equivalent(&model.provider(), semantics, context)?);
+        assert!(2 * merged.state_count() <= twice.automaton.state_count());
+        Ok(())
+    });
+}
+
+#[test]
+fn callers_with_an_exit_each_are_reduced_without_a_list_of_their_pairs() -> Result<()> {
+    const CALLERS: u32 = 3000;
+    let mut context = Context::new();
+    // It is less than a byte for each pair.
+    context.limits_mut().workspace_bytes = 8 << 20;
+    // Either a letter tells each exit from the next, or only their returns do.
+    for is_chain in [true, false] {
+        let (mut model, entry) = (Model::parse(&alphabet_of(LETTERS), &[0], &[CALLERS], ""), CALLERS + 1);
+        for caller in 0..CALLERS {
+            let exit = entry + 1 + caller;
+            model.add(caller, None, CALL, entry);
+            model.add(if is_chain { exit - 1 } else { entry }, None, Letter(0), exit);
+            model.add(exit, Some(caller), RETURN, caller + 1);
+        }
+        let reduced = model.build().bisimulation_quotient(Semantics::Closed, &context)?.automaton;
+        assert_eq!(reduced.state_count(), model.is_final.len());
+        assert_eq!(reduced.transition_count(), model.transitions.len());
+    }
+    Ok(())
+}

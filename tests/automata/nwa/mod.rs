@@ -17,6 +17,7 @@ mod origins;
 mod providers;
 mod pruning;
 mod quotients;
+mod regions;
 mod regular;
 mod scale;
 mod stopping;

@@ -132,6 +132,9 @@ impl<T: Copy> WorkVec<T> {
             .and_then(|length| length.checked_mul(size_of::<T>()))
             .and_then(|bytes| bytes.max(256).checked_next_power_of_two())
             .ok_or_else(|| workspace.spent())?;
+        if self.0.capacity() == 0 {
+            return self.0.try_reserve_exact(bytes / size_of::<T>()).map_err(|_| self.workspace().spent());
+        }
         let mut larger = Self::new(workspace);
         larger.0.try_reserve_exact(bytes / size_of::<T>()).map_err(|_| workspace.spent())?;
         larger.extend_from_slice(self)?;

@@ -33,7 +33,7 @@ pub struct Distinction {
 impl Provider {
     /// Whether `larger` accepts every finite word that this provider accepts.
     pub fn is_included_in(&self, larger: &Provider, semantics: Semantics, context: &Context) -> Result<bool> {
-        self.search_outside(larger, semantics, context, |verdict, _, _| Ok(verdict.is_empty()))
+        self.search_outside(larger, true, semantics, context, |verdict, _, _| Ok(verdict.is_empty()))
     }
 
     /// An accepting run of this provider on a word that `larger` rejects, or `None` if there is none.
@@ -43,7 +43,7 @@ impl Provider {
         semantics: Semantics,
         context: &Context,
     ) -> Result<Option<Run>> {
-        self.search_outside(larger, semantics, context, |verdict, difference, call| {
+        self.search_outside(larger, false, semantics, context, |verdict, difference, call| {
             let in_minuend = |state| difference.in_minuend(state);
             verdict.run(difference, call)?.map(|run| run.map_states(in_minuend, call)).transpose()
         })
@@ -73,6 +73,7 @@ impl Provider {
     fn search_outside<T>(
         &self,
         larger: &Provider,
+        is_smallest_first: bool,
         semantics: Semantics,
         context: &Context,
         conclude: impl FnOnce(Verdict, &Provider, &Call) -> Result<T>,
@@ -83,7 +84,7 @@ impl Provider {
             let verdict = match is_plain {
                 true => difference.search(Strategy::Fifo, semantics, call)?,
                 false => difference.search_with(
-                    Antichain::new(&difference, call)?,
+                    Antichain::new(&difference, is_smallest_first, call)?,
                     Phase::Antichain,
                     semantics,
                     call,

@@ -5,7 +5,7 @@
 //! So the reducers themselves know nothing of classes.
 
 use nestrel_base::workspace::{Table, WorkVec};
-use nestrel_base::{Call, Context, Result, owned};
+use nestrel_base::{Call, Context, Result};
 
 use super::quotient::{Reduction, quotient};
 use crate::nwa::search::Mask;
@@ -86,12 +86,4 @@ fn without_marks(mut reduced: Reduction, original: &Automaton, call: &Call) -> R
         automaton: automaton.with_classes_of(original, members.iter().copied(), call)?,
         ..reduced
     })
-}
-
-impl Reduction {
-    fn identity(automaton: &Automaton) -> Result<Self> {
-        let mut state_map = owned::with_capacity(automaton.state_count())?;
-        state_map.extend(automaton.states().map(Some));
-        Ok(Self { automaton: automaton.clone(), state_map })
-    }
 }

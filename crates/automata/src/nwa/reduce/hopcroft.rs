@@ -28,6 +28,11 @@ impl Automaton {
         }
         self.within_classes(Some((Acceptance::Finite, Semantics::Closed)), context, &|dfa, call| {
             let blocks = call.hot(Phase::Hopcroft, |_| refine(dfa, call))?;
+            if blocks.block_count() == dfa.state_count() {
+                call.limits().allow_states(dfa.state_count())?;
+                call.limits().allow_transitions(dfa.transition_count())?;
+                return Reduction::identity(dfa);
+            }
             quotient_of_dfa(dfa, |state| blocks.block_if_inside(state.0), call)
         })
     }
@@ -66,6 +71,9 @@ fn refine(dfa: &Automaton, call: &Call) -> Result<Partition> {
 
     let finality = |state| is_live[state as usize].then(|| usize::from(dfa.is_final(State(state))));
     let mut blocks = Partition::by_key(count, 2, finality, call)?;
+    if blocks.block_count() == live.len() {
+        return Ok(blocks);
+    }
     // The sources of the transitions into the splitter, as a linked list for each letter.
     const END: u32 = u32::MAX;
     let (mut heads, mut cells) =

@@ -3,8 +3,6 @@
 use nestrel_base::workspace::WorkVec;
 use nestrel_base::{Call, Result};
 
-use crate::nwa::graph::Adjacency;
-
 pub(super) type BlockId = u32;
 
 /// Each block is a range of `elements`, with its marked members at the front.
@@ -34,19 +32,14 @@ struct Block {
 const NO_BLOCK: BlockId = BlockId::MAX;
 
 impl Partition {
-    /// Partitions the numbers below `count` by a key below `keys`. Those with no key stay outside.
+    /// Partitions the numbers below `count` by a key below `keys`, which are few. Those with no key stay outside.
     pub(super) fn by_key(
         count: usize,
         keys: usize,
-        key: impl Fn(u32) -> Option<usize> + Copy,
+        key: impl Fn(u32) -> Option<usize>,
         call: &Call,
     ) -> Result<Self> {
         let scratch = call.scratch()?;
-        let groups = Adjacency::group(
-            keys,
-            (0..count as u32).filter_map(|element| Some((key(element)?, element))),
-            call,
-        )?;
         let mut partition = Self {
             elements: WorkVec::new(scratch),
             places: WorkVec::filled(count, Place { block: NO_BLOCK, position: 0 }, scratch)?,
@@ -55,10 +48,14 @@ impl Partition {
             group_ends: WorkVec::new(scratch),
             regrouped: WorkVec::new(scratch),
         };
-        for members in (0..keys).map(|key| groups.of(key)).filter(|members| !members.is_empty()) {
+        partition.elements.reserve(count)?;
+        for wanted in 0..keys {
             let start = partition.elements.len() as u32;
-            partition.elements.extend_from_slice(members)?;
-            partition.add_block(start, partition.elements.len() as u32, call)?;
+            call.tick(count / 8)?;
+            partition.elements.extend((0..count as u32).filter(|&element| key(element) == Some(wanted)))?;
+            if partition.elements.len() as u32 > start {
+                partition.add_block(start, partition.elements.len() as u32, call)?;
+            }
         }
         Ok(partition)
     }

@@ -18,6 +18,13 @@ pub struct Reduction {
 }
 
 impl Reduction {
+    /// The reduction that changes nothing.
+    pub(super) fn identity(automaton: &Automaton) -> Result<Self> {
+        let mut state_map = owned::with_capacity(automaton.state_count())?;
+        state_map.extend(automaton.states().map(Some));
+        Ok(Self { automaton: automaton.clone(), state_map })
+    }
+
     /// What `mask` keeps of `automaton`.
     pub(super) fn masked(automaton: &Automaton, mask: &Mask, call: &Call) -> Result<Self> {
         let kept = mask.copy_out(&automaton.provider(), call)?;
@@ -76,11 +83,6 @@ pub(super) fn quotient_of_dfa(
 ) -> Result<Reduction> {
     let merging = Merging::new(dfa, class_of, call)?;
     let count = merging.first_members.len();
-    if count == dfa.state_count() {
-        call.limits().allow_states(count)?;
-        call.limits().allow_transitions(dfa.transition_count())?;
-        return Ok(Reduction { automaton: dfa.clone(), state_map: merging.state_map });
-    }
     let rows = merging.first_members.iter().map(|&state| dfa.row(state, Via::Internal));
     let mut internal = Rows::with_capacity(count, rows.clone().map(Row::len).sum())?;
     for row in rows {

@@ -19,7 +19,7 @@ pub(in crate::nwa) struct Frame(u32);
 impl Frame {
     /// Where the stack is empty.
     pub(in crate::nwa) const BOTTOM: Self = Self(0);
-    pub(super) const NONE: Self = Self(u32::MAX);
+    pub(in crate::nwa) const NONE: Self = Self(u32::MAX);
 
     #[inline]
     pub(super) fn new(index: usize) -> Self {

@@ -1,12 +1,12 @@
 //! The reachable part of a provider.
 
 use nestrel_base::workspace::WorkVec;
-use nestrel_base::{Call, Context, Result, owned};
+use nestrel_base::{Call, Context, Phase, Result, owned};
 
 use super::frame_sets::Frames;
 use super::mask::{Mask, Materialized};
 use super::tabulation::{Recorder, SummaryId, Tabulation};
-use crate::nwa::{Pair, Provider, Semantics, StackTop, State, Transition};
+use crate::nwa::{Kind, Pair, Provider, Semantics, StackTop, State, Transition};
 
 impl Provider {
     /// An explicit copy of what runs can reach: those states, and only the returns whose hierarchical
@@ -80,7 +80,37 @@ impl Recorder for Returns {
 
 impl Mask {
     pub(in crate::nwa) fn reachable(provider: &Provider, semantics: Semantics, call: &Call) -> Result<Self> {
-        Ok(Framed::explore(provider, semantics, call)?.into_mask())
+        match call.hot(Phase::Reachability, |_| Self::reachable_without_stack(provider, call))? {
+            Some(mask) => Ok(mask),
+            None => Ok(Framed::explore(provider, semantics, call)?.into_mask()),
+        }
+    }
+
+    /// A plain search through a graph, which gives up at the first sign of a call or a return.
+    fn reachable_without_stack(provider: &Provider, call: &Call) -> Result<Option<Self>> {
+        if provider.as_explicit().is_some_and(|automaton| automaton.rows(Kind::Call).len() > 0) {
+            return Ok(None);
+        }
+        let scratch = call.scratch()?;
+        let (mut keeps, mut found) = (WorkVec::new(scratch), WorkVec::new(scratch));
+        let (mut targets, mut done) = (provider.initial(call)?, 0);
+        loop {
+            call.tick(1 + targets.len())?;
+            for &target in targets {
+                if !std::mem::replace(keeps.slot(target.index(), false)?, true) {
+                    found.push(target)?;
+                }
+            }
+            call.limits().allow_relation_pairs(found.len())?;
+            let Some(&state) = found.get(done) else {
+                return Ok(Some(Self { keeps, returns: WorkVec::new(scratch) }));
+            };
+            let moves = provider.moves(state, call)?;
+            if moves.may_return || !moves.calls.is_empty() {
+                return Ok(None);
+            }
+            (targets, done) = (moves.internal.targets(), done + 1);
+        }
     }
 }
 

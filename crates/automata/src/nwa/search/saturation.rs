@@ -29,6 +29,11 @@ pub(in crate::nwa) trait Policy {
         Ok(true)
     }
 
+    /// The node to expand after `taken` others. There is one that has not been picked yet.
+    fn pick(&mut self, taken: NodeId) -> NodeId {
+        taken
+    }
+
     fn skips(&self, node: NodeId) -> bool {
         false
     }
@@ -106,12 +111,13 @@ impl<'a, P: Policy> Saturation<'a, P> {
             search.states.grow_to(automaton.state_count(), UNSEEN)?;
             search.derivations.nodes.reserve(automaton.state_count() - search.derivations.nodes.len())?;
         }
-        let mut next = 0;
-        while (next as usize) < search.derivations.nodes.len() && search.accepting.is_none() {
+        let mut taken = 0;
+        while (taken as usize) < search.derivations.nodes.len() && search.accepting.is_none() {
+            let next = search.policy.pick(taken);
             if !search.policy.skips(next) {
                 search.expand(next)?;
             }
-            next += 1;
+            taken += 1;
         }
         Ok(search)
     }
