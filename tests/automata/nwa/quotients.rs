@@ -124,3 +124,15 @@ fn callers_and_exits_that_only_returns_tell_apart_are_not_both_merged() -> Resul
     assert_eq!(merged.state_count(), 7, "the two bodies can still be one");
     Ok(())
 }
+
+#[test]
+fn an_exit_that_is_parted_from_its_look_alike_joins_another_that_suits_it() -> Result<()> {
+    // The exits 5 and 6 look alike until their targets 8 and 9 come apart as callers. Exit 7 suits 6, and not 5.
+    let transitions = "0 a 1, 0 b 2, 1 c< 3, 2 c< 4, 3 a 5, 3 b 6, 4 a 7, 4 b 5, 8 c< 10, 9 c< 10, 11 a 13, 12 b 13, \
+                       5 >r/1 8, 6 >r/1 9, 5 >r/2 11, 7 >r/2 12, 10 >r/8 11, 10 >r/9 12";
+    let (model, context) = (Model::parse(&Alphabet::new(), &[0], &[13], transitions), Context::new());
+    let merged = model.build().bisimulation_quotient(Semantics::PendingCalls, &context)?.automaton;
+    assert!(merged.provider().is_equivalent(&model.provider(), Semantics::PendingCalls, &context)?);
+    assert_eq!(merged.state_count(), 12);
+    Ok(())
+}

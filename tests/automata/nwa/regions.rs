@@ -10,20 +10,22 @@ use crate::support::model::{Model, alphabet_of};
 use crate::support::random::for_each_case;
 use crate::support::user::hooked;
 
-const PROCEDURES: u32 = 1200;
+const PROCEDURES: u32 = 2400;
 const LOCATIONS: u32 = 6;
 
-/// Procedures that call one another at random. Most steps need a call to return, and one state is final.
+/// Procedures that call one another at random. Many steps need a call to return, and one state is final.
 fn tangle(random: &mut Rng) -> Model {
     let states = PROCEDURES * LOCATIONS;
     let mut model = Model::parse(&alphabet_of("a c< >r"), &[0], &[random.u32(..states)], "");
+    // Only a large automaton has regions. No run reaches the states that make it so.
+    model.state(1 << 16);
     for location in 0..states {
         let (entry, next) = (location - location % LOCATIONS, location + 1);
         if next % LOCATIONS == 0 {
             model.add(location, None, Letter(0), random.u32(entry..next));
             continue;
         }
-        if random.u8(..5) < 2 {
+        if random.u8(..20) < 11 {
             model.add(location, None, Letter(0), next);
         }
         for _ in 0..if location == 0 { 20 } else { 2 } {
@@ -52,7 +54,7 @@ fn the_order_of_a_long_search_changes_none_of_its_findings() {
             Result::Ok(copies.map(|copy| (copy.automaton.state_count(), copy.automaton.transition_count())))
         };
         let (provider, expected) = (model.provider(), sizes(hooked(&model, || Ok(()), context))?);
-        assert!(expected[0].0 > 5000, "the search is too short for regions");
+        assert!(expected[0].0 > 4500, "the search is too short for regions");
         assert_eq!(sizes(provider.clone())?, expected);
         let has_no_word = provider.accepting_run(Strategy::Fifo, semantics, context)?.is_none();
         assert_eq!(provider.is_empty(semantics, context)?, words.saw(has_no_word));

@@ -94,8 +94,15 @@ impl<T: Copy> Adjacency<T> {
         let (mut ids, mut numbers) = (IdTable::new(scratch), WorkVec::new(scratch));
         // For each number, its hash and its first key.
         let mut firsts = WorkVec::<(u64, usize)>::new(scratch);
+        let mut number_of_none = None;
         for key in 0..self.key_count() {
-            let (values, hash) = (self.of(key), hash_of(self.of(key)));
+            let values = self.of(key);
+            // Most keys may have no values, and `memcmp` can be very slow to compare nothing at a dangling pointer.
+            if let ([], Some(known)) = (values, number_of_none) {
+                call.tick(1).and_then(|()| numbers.push(known))?;
+                continue;
+            }
+            let hash = hash_of(values);
             call.tick(1 + values.len() / 8)?;
             numbers.push(
                 match ids.find(hash, |id| firsts[id].0 == hash && self.of(firsts[id].1) == values) {
@@ -106,6 +113,9 @@ impl<T: Copy> Adjacency<T> {
                     }
                 },
             )?;
+            if values.is_empty() {
+                number_of_none = Some(numbers[key]);
+            }
         }
         Ok((numbers, firsts.len()))
     }

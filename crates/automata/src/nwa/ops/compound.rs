@@ -7,20 +7,20 @@ use nestrel_base::workspace::{ShelfWriter, WorkVec};
 use nestrel_base::{Call, Result};
 
 use crate::nwa::State;
-use crate::nwa::state_table::StateTable;
+use crate::nwa::state_table::Chains;
 
 /// Gives an id to each pair of an operand's state and a partner, and remembers whether it is final.
 pub(in crate::nwa) struct CompoundStates<P>(RefCell<Pairs<P>>);
 
 struct Pairs<P> {
-    keys: StateTable<P>,
+    keys: Chains<P>,
     is_final: WorkVec<bool>,
 }
 
 impl<P: Copy + Eq + Hash> CompoundStates<P> {
     pub(in crate::nwa) fn new(shelf: &ShelfWriter) -> Self {
         let workspace = shelf.workspace();
-        Self(RefCell::new(Pairs { keys: StateTable::new(workspace), is_final: WorkVec::new(workspace) }))
+        Self(RefCell::new(Pairs { keys: Chains::new(workspace), is_final: WorkVec::new(workspace) }))
     }
 
     #[inline(always)]

@@ -55,7 +55,7 @@ impl<O: Operator> Lazy<O> {
         let cache = Cache {
             initial: None,
             expanded: WorkVec::new(workspace),
-            return_rows: StateTable::new(workspace),
+            return_rows: StateTable::new(operands.first().is_some_and(Provider::is_large), workspace),
             successors: Table::new(workspace),
             distinct_letters: Table::new(workspace),
         };
@@ -193,7 +193,7 @@ impl Lazy {
         Ok(self.shelf.get(span))
     }
 
-    #[inline]
+    #[inline(always)]
     fn row_at(&self, span: Span) -> Row<'_> {
         let words: &[u32] = self.shelf.get(span);
         let (letters, targets) = words.split_at(words.len() / 2);
@@ -227,7 +227,7 @@ impl Locked {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn cached(&self, state: State) -> Option<Expanded> {
         self.cache.borrow().expanded.get(state.index()).copied().flatten()
     }
@@ -255,8 +255,10 @@ impl Locked {
     }
 
     fn return_row(&self, state: State, top: StackTop, call: &Call) -> Result<Span> {
-        if let Some(span) = self.cache.borrow().return_rows.get((state, top)) {
-            return Ok(span);
+        if let Cache { return_rows, .. } = &*self.cache.borrow()
+            && let Some(id) = return_rows.find((state, top))
+        {
+            return Ok(return_rows[id]);
         }
         let span = self.shelve_row(state, Via::Return(top), &mut *self.empty_buffer()?, call)?;
         self.cache.borrow_mut().return_rows.add((state, top), span)?;

@@ -174,6 +174,14 @@ impl Provider {
         Ok(provider.as_explicit().map(|automaton| (automaton, state)))
     }
 
+    /// Whether this provider, or the first operand under it, is an explicit automaton that outgrows the processor's cache.
+    pub(super) fn is_large(&self) -> bool {
+        match &self.source {
+            Source::Explicit(automaton) => automaton.state_count() >= 1 << 16,
+            Source::Lazy(lazy) => lazy.operands.first().is_some_and(Self::is_large),
+        }
+    }
+
     /// The alphabet that the letters belong to. An operator has that of its first operand.
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet

@@ -65,11 +65,15 @@ impl Automaton {
 
     fn merge_in_pass(&self, pass: Pass, semantics: Semantics, call: &Call) -> Result<Reduction> {
         let provider = self.provider();
-        let reachable = Framed::explore(&provider, semantics, call)?;
+        let mut reachable = Framed::explore(&provider, semantics, call)?;
+        reachable.mask.sort_returns(call)?;
         let (blocks, mask) = call.hot(Phase::PartitionRefinement, |_| {
             let (refiner, mask) = (Refiner::new(self, &reachable, pass, call)?, reachable.into_mask());
             Ok((refiner.run()?, mask))
         })?;
+        if (blocks.block_count(), mask.returns.len()) == (self.state_count(), self.rows(Kind::Return).len()) {
+            return Reduction::identity(self, call);
+        }
         let transitions = |kind| {
             // One member's steps are those of its whole block. Returns are taken from all members, since each
             // is reached under only some of the callers.
@@ -174,8 +178,7 @@ impl<'a> Refiner<'a> {
                 let marked = self.blocks.marked(block).len();
                 for index in 0..marked {
                     let state = State(self.blocks.marked(block)[index]);
-                    let rows = [Via::Internal, Via::Call].map(|via| self.automaton.row(state, via));
-                    groups.push(if marked == 1 { 0 } else { self.signature_of(&rows, false)? })?;
+                    groups.push(if marked == 1 { 0 } else { self.signature_of(state)? })?;
                 }
                 self.blocks.split_by_groups(block, &groups, self.signatures.len().max(1), self.call)?;
             }
@@ -205,9 +208,19 @@ impl<'a> Refiner<'a> {
         Ok(!moved.is_empty())
     }
 
-    /// Numbers the set of (letter, target block) pairs of some rows. If it `is_exact`, each target counts as a block.
+    /// Numbers the set of steps that a state has without a return.
     #[inline]
-    fn signature_of(&mut self, rows: &[Row], is_exact: bool) -> Result<u32> {
+    fn signature_of(&mut self, state: State) -> Result<u32> {
+        self.list_steps(
+            &[self.automaton.row(state, Via::Internal), self.automaton.row(state, Via::Call)],
+            false,
+        )?;
+        self.signatures.intern(&self.signature)
+    }
+
+    /// Makes `signature` the set of (letter, target block) steps of some rows. If it `is_exact`, each target counts as a block.
+    #[inline(always)]
+    fn list_steps(&mut self, rows: &[Row], is_exact: bool) -> Result<()> {
         self.signature.clear();
         for row in rows {
             self.call.tick(1 + row.len())?;
@@ -220,18 +233,26 @@ impl<'a> Refiner<'a> {
                 self.signature.sort_distinct_from(start, |&entry| entry, self.call)?;
             }
         }
-        self.signatures.intern(&self.signature)
+        Ok(())
     }
 
-    fn behaviour(&mut self, exit: State, top: StackTop) -> Result<u32> {
-        self.signature_of(&[self.automaton.row(exit, Via::Return(top))], self.pass == Pass::Exact)
+    /// A number for how an exit returns under a stack top. Most have one return, whose step is that number. No step has
+    /// all bits of its letter set.
+    #[inline]
+    fn behaviour(&mut self, exit: State, top: StackTop) -> Result<u64> {
+        let (row, is_exact) = (self.automaton.row(exit, Via::Return(top)), self.pass == Pass::Exact);
+        self.list_steps(&[row], is_exact)?;
+        match self.signature[..] {
+            [step] => Ok(step),
+            _ => Ok(!u64::from(self.signatures.intern(&self.signature)?)),
+        }
     }
 
     /// Splits the blocks in which two states return differently to one caller, and says whether there were any.
     fn split_exits(&mut self) -> Result<bool> {
         let scratch = self.call.scratch()?;
         // For each block, how its first exit returns, and how many of its exits return so.
-        let mut seen = Table::<BlockId, (u32, u32)>::new(scratch);
+        let mut seen = Table::<BlockId, (u64, u32)>::new(scratch);
         let mut torn = Table::<BlockId>::new(scratch);
         for suspect in 0..self.suspects.len() as u32 {
             let top = self.suspects.key(suspect);

@@ -30,7 +30,7 @@ impl Automaton {
                     &Mask::live(&self.provider(), acceptance, semantics, call)?,
                     call,
                 )?,
-                None => Reduction::identity(self)?,
+                None => Reduction::identity(self, call)?,
             };
             let unmarked = &result.automaton;
             let reduced = reduce(&unmarked.marked(call)?, call)?;

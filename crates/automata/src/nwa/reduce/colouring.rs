@@ -15,7 +15,7 @@ const BLIND_TRIES: u32 = 32;
 const BLANK: u32 = u32::MAX;
 
 /// A zone, a key in it, and a value.
-pub(super) type Entry = (u32, u32, u32);
+pub(super) type Entry = (u32, u32, u64);
 
 pub(super) struct Colouring {
     /// The entries that a map has in one zone.

@@ -36,7 +36,7 @@ fn slot(top: StackTop) -> usize {
 }
 
 impl Contexts {
-    /// The contexts of the states that `is_exit` marks, among all those of an automaton.
+    /// The contexts of the states that `is_exit` marks, among all those of an automaton. The returns must be sorted.
     pub(super) fn new(reachable: &Framed, is_exit: &[bool], call: &Call) -> Result<Self> {
         let (scratch, count) = (call.scratch()?, is_exit.len());
         let openings = reachable.openings()?;
@@ -59,11 +59,11 @@ impl Contexts {
             call.tick(1)?;
             pairs.sort_distinct_from(start, |pair| pair.1, call)?;
         }
-        pairs.sort_distinct_from(0, |&pair| pair, call)?;
+        pairs.sort_distinct_from(0, |&(exit, cohort)| u64::from(exit.0) << 32 | u64::from(cohort), call)?;
         let mut returns = WorkVec::new(scratch);
-        returns
-            .extend(reachable.mask.returns.iter().map(|transition| (transition.source, transition.top)))?;
-        returns.sort_distinct_from(0, |&pair| pair, call)?;
+        let rows =
+            reachable.mask.returns.chunk_by(|one, next| (one.source, one.top) == (next.source, next.top));
+        returns.extend(rows.map(|row| (row[0].source, row[0].top)))?;
 
         let (pairs, returns) = (pairs.iter().copied(), returns.iter().copied());
         Ok(Self {
@@ -102,7 +102,9 @@ impl Contexts {
         let old = std::mem::replace(&mut self.block_of_exit[state.index()], block);
         for &cohort in self.cohorts_of_exit.of(state.index()) {
             call.tick(1)?;
-            if let Some(id) = self.census.find((cohort, old)) {
+            if old != UNCOUNTED
+                && let Some(id) = self.census.find((cohort, old))
+            {
                 self.census[id] -= 1;
             }
             let (id, _) = self.census.intern((cohort, block), 0)?;

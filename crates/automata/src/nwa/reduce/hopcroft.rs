@@ -29,9 +29,7 @@ impl Automaton {
         self.within_classes(Some((Acceptance::Finite, Semantics::Closed)), context, &|dfa, call| {
             let blocks = call.hot(Phase::Hopcroft, |_| refine(dfa, call))?;
             if blocks.block_count() == dfa.state_count() {
-                call.limits().allow_states(dfa.state_count())?;
-                call.limits().allow_transitions(dfa.transition_count())?;
-                return Reduction::identity(dfa);
+                return Reduction::identity(dfa, call);
             }
             quotient_of_dfa(dfa, |state| blocks.block_if_inside(state.0), call)
         })

@@ -19,7 +19,9 @@ pub struct Reduction {
 
 impl Reduction {
     /// The reduction that changes nothing.
-    pub(super) fn identity(automaton: &Automaton) -> Result<Self> {
+    pub(super) fn identity(automaton: &Automaton, call: &Call) -> Result<Self> {
+        call.limits().allow_states(automaton.state_count())?;
+        call.limits().allow_transitions(automaton.transition_count())?;
         let mut state_map = owned::with_capacity(automaton.state_count())?;
         state_map.extend(automaton.states().map(Some));
         Ok(Self { automaton: automaton.clone(), state_map })

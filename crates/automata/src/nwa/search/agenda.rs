@@ -3,7 +3,7 @@
 //! First in, first out visits thousands of procedures in turn, and misses the processor's cache at nearly every state.
 //! But the states of a procedure lie side by side. So a long search goes by *regions* of neighbouring states: it finishes
 //! what it can in one, and goes on to the next higher one with work, round and round. Within a region it stays first in,
-//! first out, and so does a short search as a whole.
+//! first out, and so does a short search, or one in an automaton that is not [large](Provider::is_large), as a whole.
 //!
 //! A call or a return touches a state far away. The search can leave that part as an *errand* for the state's region.
 
@@ -32,7 +32,8 @@ pub(super) struct Agenda<'a, E> {
     this_round: WorkVec<u32>,
     next_round: WorkVec<u32>,
     position: usize,
-    taken: usize,
+    /// How many more items come before the regions count, or `None` once that is settled.
+    countdown: Option<usize>,
     regions: Option<Regions<E>>,
 }
 
@@ -57,7 +58,14 @@ struct Regions<E> {
 impl<'a, E: Copy> Agenda<'a, E> {
     pub(super) fn new(provider: &'a Provider, workspace: &Workspace) -> Self {
         let (this_round, next_round) = (WorkVec::new(workspace), WorkVec::new(workspace));
-        Self { provider, this_round, next_round, position: 0, taken: 0, regions: None }
+        Self {
+            provider,
+            this_round,
+            next_round,
+            position: 0,
+            countdown: provider.is_large().then_some(SHORT_SEARCH),
+            regions: None,
+        }
     }
 
     /// Adds an item of work on a state.
@@ -86,14 +94,17 @@ impl<'a, E: Copy> Agenda<'a, E> {
 
     #[inline]
     fn pop_between_rounds(&mut self) -> Result<Option<Task<E>>> {
-        self.taken += std::mem::take(&mut self.position);
+        let taken = std::mem::take(&mut self.position);
         self.this_round.clear();
-        match &mut self.regions {
-            Some(regions) if !regions.due.is_empty() || self.next_round.is_empty() => return regions.pop(),
-            None if self.taken >= SHORT_SEARCH => {
-                self.regions = Some(Regions::new(self.this_round.workspace()))
+        if let Some(regions) = &mut self.regions {
+            if !regions.due.is_empty() || self.next_round.is_empty() {
+                return regions.pop();
             }
-            _ => {}
+        } else if let Some(countdown) = self.countdown {
+            self.countdown = countdown.checked_sub(taken);
+            if self.countdown.is_none() {
+                self.regions = Some(Regions::new(self.this_round.workspace()));
+            }
         }
         std::mem::swap(&mut self.this_round, &mut self.next_round);
         self.position = self.this_round.len().min(1);

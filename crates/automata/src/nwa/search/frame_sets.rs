@@ -86,7 +86,7 @@ impl<'a, E: Copy> FrameSets<'a, E> {
         let expected_states = provider.as_explicit().map_or(0, |automaton| automaton.state_count());
         Ok(Self {
             first: WorkVec::filled(expected_states, Cell::default(), workspace)?,
-            further: StateTable::new(workspace),
+            further: StateTable::new(provider.is_large(), workspace),
             count: 0,
             agenda: Agenda::new(provider, workspace),
         })

@@ -45,8 +45,15 @@ impl Mask {
         copy_out(provider, &self.keeps, &self.returns, call)
     }
 
+    /// Sorts the returns, and keeps one of each.
+    pub(in crate::nwa) fn sort_returns(&mut self, call: &Call) -> Result<()> {
+        let join = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        let key = |it: &Transition| (join(it.source.0, it.top.0), join(it.letter.0, it.target.0));
+        self.returns.sort_distinct_from(0, key, call)
+    }
+
     pub(in crate::nwa) fn store(mut self, call: &Call) -> Result<StoredMask> {
-        self.returns.sort_distinct_from(0, |&transition| transition, call)?;
+        self.sort_returns(call)?;
         Ok(StoredMask {
             keeps: owned::copied(&self.keeps, call)?,
             returns: owned::copied(&self.returns, call)?,

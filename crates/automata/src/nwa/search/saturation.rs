@@ -143,7 +143,7 @@ impl<'a, P: Policy> Saturation<'a, P> {
             id_lists: Lists::new(scratch),
             caller_lists: Lists::new(scratch),
             partners: Partners::new(provider, call)?,
-            summaries: StateTable::new(scratch),
+            summaries: StateTable::new(provider.is_large(), scratch),
             agenda: None,
         };
         for &state in provider.initial(call)? {

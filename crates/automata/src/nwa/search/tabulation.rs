@@ -87,7 +87,7 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
                 states: Lists::new(scratch),
                 cells: Lists::new(scratch),
                 partners: Partners::new(provider, call)?,
-                summaries: StateTable::new(scratch),
+                summaries: StateTable::new(provider.is_large(), scratch),
             };
             tabulation.reach_all(provider.initial(call)?, Frames::BOTTOM)?;
             while let Some(task) = tabulation.sets.agenda.pop()? {
@@ -130,6 +130,7 @@ impl<'a, R: Recorder> Tabulation<'a, R> {
         Ok(())
     }
 
+    #[inline]
     fn pass_over_calls(&mut self, delta: Delta, calls: Row) -> Result<()> {
         let CallInfo { mut cells, mut targets, .. } = *self.call_info(delta.state)?;
         if delta.is_first {
