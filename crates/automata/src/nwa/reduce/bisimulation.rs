@@ -100,8 +100,10 @@ struct Refiner<'a> {
     predecessors: Adjacency<State>,
     tops_returning_to: Adjacency<StackTop>,
     contexts: Contexts,
-    /// The stack tops under which some return has a new target block.
-    suspects: Table<StackTop>,
+    /// The stack tops under which some return has a new target block, and whether each is among the `unchecked`.
+    suspects: Table<StackTop, bool>,
+    /// The ids of the suspects whose exits have not been compared since. The others' exits still agree.
+    unchecked: WorkVec<u32>,
     signatures: SliceTable<u64>,
     signature: WorkVec<u64>,
     colouring: Colouring,
@@ -140,6 +142,7 @@ impl<'a> Refiner<'a> {
             tops_returning_to: Adjacency::group(count, mask.returns.iter().map(into), call)?,
             contexts: Contexts::new(reachable, &is_exit, call)?,
             suspects: Table::new(scratch),
+            unchecked: WorkVec::new(scratch),
             signatures: SliceTable::new(scratch),
             signature: WorkVec::new(scratch),
             colouring: Colouring::new(scratch),
@@ -202,7 +205,10 @@ impl<'a> Refiner<'a> {
             }
             for &top in self.tops_returning_to.of(state as usize) {
                 self.call.tick(1)?;
-                self.suspects.intern(top, ())?;
+                let (id, _) = self.suspects.intern(top, false)?;
+                if !std::mem::replace(&mut self.suspects[id], true) {
+                    self.unchecked.push(id)?;
+                }
             }
         }
         Ok(!moved.is_empty())
@@ -254,8 +260,9 @@ impl<'a> Refiner<'a> {
         // For each block, how its first exit returns, and how many of its exits return so.
         let mut seen = Table::<BlockId, (u64, u32)>::new(scratch);
         let mut torn = Table::<BlockId>::new(scratch);
-        for suspect in 0..self.suspects.len() as u32 {
-            let top = self.suspects.key(suspect);
+        for index in 0..self.unchecked.len() {
+            let top = self.suspects.key(self.unchecked[index]);
+            self.suspects[self.unchecked[index]] = false;
             seen.clear();
             self.signatures.clear();
             for index in 0..self.contexts.exits_serving(top).len() {
@@ -273,6 +280,7 @@ impl<'a> Refiner<'a> {
                 }
             }
         }
+        self.unchecked.clear();
         for index in 0..torn.len() as u32 {
             let block = torn.key(index);
             self.split_by_maps(block, self.blocks.members(block).len(), Self::add_map_of_exit)?;
