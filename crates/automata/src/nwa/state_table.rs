@@ -1,7 +1,8 @@
 //! Tables in which each key belongs to a state, and most states have few.
 //!
 //! A hash table scatters the keys of neighbouring states, and a large one misses the processor's cache at each look-up.
-//! In [`Chains`] the keys of a state are a short list, found through an array. Only a state with more of them hashes its keys.
+//! In [`Chains`] the keys of a state are a short list, found through an array. Only a state with more of them
+//! hashes its keys.
 
 use std::hash::Hash;
 use std::ops::{Index, IndexMut};

@@ -224,7 +224,8 @@ impl<'a> Refiner<'a> {
         self.signatures.intern(&self.signature)
     }
 
-    /// Makes `signature` the set of (letter, target block) steps of some rows. If it `is_exact`, each target counts as a block.
+    /// Makes `signature` the set of (letter, target block) steps of some rows. If it `is_exact`, each target counts as
+    /// a block.
     #[inline(always)]
     fn list_steps(&mut self, rows: &[Row], is_exact: bool) -> Result<()> {
         self.signature.clear();

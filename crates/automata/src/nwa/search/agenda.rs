@@ -3,7 +3,7 @@
 //! First in, first out visits thousands of procedures in turn, and misses the processor's cache at nearly every state.
 //! But the states of a procedure lie side by side. So a long search goes by *regions* of neighbouring states: it finishes
 //! what it can in one, and goes on to the next higher one with work, round and round. Within a region it stays first in,
-//! first out, and so does a short search, or one in an automaton that is not [large](Provider::is_large), as a whole.
+//! first out. So does a short search as a whole, and one in an automaton that is not [large](Provider::is_large).
 //!
 //! A call or a return touches a state far away. The search can leave that part as an *errand* for the state's region.
 

@@ -77,7 +77,8 @@ pub(super) struct FrameSets<'a, E> {
     first: WorkVec<Cell>,
     further: StateTable<u32, Cell>,
     count: usize,
-    /// Its items are cells. It is breadth first in each region, so that bits which travel the same way meet and go on together.
+    /// Its items are cells. It is breadth first in each region, so that bits which travel the same way meet and
+    /// go on together.
     pub(super) agenda: Agenda<'a, E>,
 }
 

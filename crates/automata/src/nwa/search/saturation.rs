@@ -154,7 +154,7 @@ impl<'a, P: Policy> Saturation<'a, P> {
     }
 
     /// Lets a search that has just started choose its order, for [`expand_next`](Self::expand_next). That order is kind
-    /// to the processor's cache, but not fair to all states, so the provider must have finitely many.
+    /// to the processor's cache, and may keep a state waiting for long.
     pub(super) fn in_any_order(mut self) -> Result<Self> {
         let mut agenda = Agenda::new(self.provider, self.call.scratch()?);
         self.derivations.nodes.iter().zip(0..).try_for_each(|(node, id)| agenda.push(id, node.state))?;
