@@ -164,6 +164,7 @@ impl Provider {
     }
 
     /// An explicit automaton whose transitions those of this provider follow, and the state there that `state` follows.
+    #[inline]
     pub(super) fn skeleton(&self, mut state: State) -> Result<Option<(&Automaton, State)>> {
         let mut provider = self;
         while let Some(lazy) = provider.as_lazy() {
@@ -171,6 +172,14 @@ impl Provider {
             (provider, state) = (&lazy.operands[0], followed);
         }
         Ok(provider.as_explicit().map(|automaton| (automaton, state)))
+    }
+
+    /// Whether this provider, or the first operand under it, is an explicit automaton that outgrows the processor's cache.
+    pub(super) fn is_large(&self) -> bool {
+        match &self.source {
+            Source::Explicit(automaton) => automaton.state_count() >= 1 << 16,
+            Source::Lazy(lazy) => lazy.operands.first().is_some_and(Self::is_large),
+        }
     }
 
     /// The alphabet that the letters belong to. An operator has that of its first operand.

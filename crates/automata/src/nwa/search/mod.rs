@@ -1,5 +1,6 @@
 //! Exploration of providers: reachability, emptiness, membership and liveness.
 
+mod agenda;
 mod buchi;
 mod cheapest;
 mod closure;
@@ -26,6 +27,6 @@ pub(super) use emptiness::Verdict;
 pub use guide::{Guide, Penalties};
 pub use mask::Materialized;
 pub(super) use mask::{Mask, StoredMask};
-pub(super) use reachable::Reachable;
 pub use reachable::ReachablePairs;
+pub(super) use reachable::{Framed, Reachable};
 pub(super) use saturation::Policy;
