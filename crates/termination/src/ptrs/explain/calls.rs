@@ -25,8 +25,13 @@ pub(super) fn explain(
         (Step::TrimmedGraph, Evidence::Edges(edges)) => {
             split(problem, edges, page);
             page.paragraph(
-                "Variables hold normal forms. So each part keeps only the rules of its pairs, and those of the symbols \
-                 that the arguments of its calls can reach. With fewer rules, no step ceases to be innermost.",
+                format!(
+                "{} So variables hold normal forms, and each part keeps only the rules of its pairs, and those of the \
+                 symbols that the arguments of its calls can reach. With fewer rules, no step ceases to be innermost.",
+                match claim {
+                    Claim::Bounded => "The start terms are basic.",
+                    _ => "It is enough to start from one call with normal arguments.",
+                }),
             );
         }
         (Step::Sizes(sizes), Evidence::UsableRules(is_usable)) => confine(problem, sizes, is_usable, page),
@@ -75,9 +80,11 @@ pub(super) fn explain(
         (Step::Refine(index, transformation), Evidence::Replacements(new)) => {
             transform(problem, *index, transformation, new, page);
             page.paragraph(
-                "The bound carries over. Expectations add up, so each call may be followed alone, with coins of its own. \
-                 Then each step of the old pair is a step of a new one, unless none of its calls ever steps. Those \
-                 exceptions are at most a multiple of the steps that made their calls, and of the start term's size.",
+                "The bound carries over. Expectations add up, and innermost rewriting copies no call that can still step. So \
+                 each call may be followed alone, with a private copy of its arguments and coins of its own. A coin that is \
+                 tossed early only tells the scheduler more. Then each step of the old pair is a step of a new one, unless \
+                 none of its calls ever steps. Those exceptions are at most a multiple of the start term's size and of the \
+                 steps of their parents, which still count or are taken as bounded.",
             );
         }
         _ => unreachable!("the kernel gives each step its sort of evidence"),
@@ -117,6 +124,12 @@ fn confine(problem: &CallProblem, sizes: &Interpretation, is_usable: &[bool], pa
         "These rules may apply in the arguments that a value depends on, and no branch of theirs raises it:",
         chosen(&problem.system.rules, is_usable).map(|rule| notation::rule(signature, rule)),
     );
+    if !is_usable.contains(&true) {
+        page.paragraph("No rule applies in an argument that a value depends on.");
+    }
+    if sizes.dimension > 1 {
+        page.paragraph("What a term is worth is the first component of its value.");
+    }
     page.paragraph(
         "All calls are tail calls, and none is worth more than its left side. So along a chain the value never rises. \
          A call is worth at least each of its arguments, and a symbol that is not inert is worth more than each of its \

@@ -28,12 +28,13 @@ pub(super) fn explain(problem: &ProblemData, family: &Family, replayed: &Replaye
     page.lines("Counters range over the naturals, and the variable of a context is its hole:", layers);
     page.paragraph(format!(
         "Where {} occurs, it is a variable that is never instantiated. Each tree below holds for all values of the \
-         counters and variables, and in any context.",
+         counters and variables, and in any context. A copy of a context commutes with its own repetitions.",
         added(0)
     ));
     if replayed.is_innermost {
         page.paragraph(
-            "The variables hold normal forms, in each occurrence too. So every step is innermost.",
+            "The variables hold normal forms, in each occurrence too, and the arguments of each redex are normal for all \
+             values of the counters. So every step is innermost.",
         );
     } else if problem.strategy == Strategy::Innermost {
         page.paragraph(STRATEGIES_AGREE);
@@ -56,7 +57,11 @@ pub(super) fn explain(problem: &ProblemData, family: &Family, replayed: &Replaye
         tree(signature, visits, page);
     }
     conclude(family, &replayed.reason, page);
-    page.paragraph(format!("One such start term is {}.", problem.signature.show(&replayed.start)));
+    let kind = if problem.start_terms.is_some() { "basic term" } else { "term" };
+    page.paragraph(format!(
+        "So the property fails for the {kind} {}.",
+        problem.signature.show(&replayed.start)
+    ));
 }
 
 fn count(Affine { factor, offset }: Affine, name: &str) -> String {
@@ -96,10 +101,11 @@ fn conclude(family: &Family, reason: &Reason, page: &mut Page) {
             let each = drifts.iter().zip(COUNTER_NAMES).map(|(drift, name)| format!("{name}: {drift}"));
             page.lines("The drift of a counter is its expected change in a round:", each);
             page.paragraph(format!(
-                "Rounds are replayed until a counter is below {start}. Let h be a counter plus 1, minus {start}. Give it \
+                "The counters start at {}, and rounds are replayed until one is below {start}. Let h be a counter plus 1, minus {start}. Give it \
                  the factor h if its drift is 0, and otherwise 1 - r^h, with r < 1 so near 1 that the factor does not \
-                 fall in expectation. At most one counter moves in a round, so the product of the factors does not fall \
-                 in expectation either. It is positive at first, and at most 0 when the rounds end."
+                 fall in expectation. There is such an r, since the drift is positive and the jumps are bounded. At most one counter moves in a round, so the product of the factors does not fall \
+                 in expectation either. It is positive at first, and at most 0 when the rounds end.",
+                2 * start + 1
             ));
             page.paragraph(match drifts.iter().all(Signed::is_positive) {
                 true => "The product is bounded. So by the optional stopping theorem, with positive probability the rounds never end.",
@@ -120,6 +126,7 @@ fn conclude(family: &Family, reason: &Reason, page: &mut Page) {
                 count(Affine::shift(family.schemes[COST].start), "n")
             ));
             let growth = match next.factor {
+                1 if next.offset == start + 1 => "the counter has risen by i, and p * d is at least 1".into(),
                 1 => {
                     format!("the counter has risen by {0}i, and p * d^{0} is at least 1", next.offset - start)
                 }

@@ -86,7 +86,7 @@ fn calls(problem: &CallProblem, page: &mut Page) {
     };
     page.paragraph(claim(problem.system.claim, "steps by these annotated pairs"));
     page.lines("The annotated pairs, with the calls of each branch:", shown(true));
-    page.lines("These annotated pairs take steps too, which are bounded elsewhere:", shown(false));
+    page.lines("These annotated pairs take steps too. Those that directly precede one above may be taken as bounded:", shown(false));
     if !problem.is_nested {
         page.paragraph("No annotated pair steps inside a call.");
     }

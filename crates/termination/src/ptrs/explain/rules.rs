@@ -108,15 +108,16 @@ fn opacity(system: &System, is_random: &[bool], page: &mut Page) {
     page.paragraph(
         "Give each random symbol of such a term a seed, which decides the branch of its step and gives independent seeds \
          to those in the result. No run uses a seed twice, so each has its proper distribution. With fixed seeds the \
-         system has no chance and only trivial overlaps at the root, so a term terminates if an innermost sequence from \
-         it does. So if innermost rewriting ends almost surely, almost all seeds make every run from the term finite.",
+         system has no chance and only trivial overlaps at the root, and its innermost steps commute. So a term \
+         terminates if one innermost sequence from it does. So if innermost rewriting ends almost surely, almost all seeds make every run from the term finite.",
     );
     page.paragraph(match system.is_basic {
         true => "Each basic term is such a term.",
         false => {
             "A term with a random root never collapses to an argument, and never gets a root that stands inside a left \
              side. So any start term runs as if its proper subterms with random roots were variables, and that part ends \
-             almost surely. It makes finitely many copies of those subterms, which end almost surely by induction."
+             almost surely. It makes finitely many copies of those subterms, which end almost surely by induction \
+             on the nesting of random symbols."
         }
     });
 }
@@ -129,7 +130,7 @@ fn confinement(system: &System, page: &mut Page) {
         false => format!(
             "The rules are left-linear, and no left side has one of these symbols below its root: {}. So no rule can \
              tell apart two normal forms with such roots. They are called inert, and terms that differ only in inert \
-             parts count as one.",
+             parts count as one: they take the same steps with the same probabilities.",
             inert.join(", ")
         ),
     });
@@ -139,8 +140,8 @@ fn confinement(system: &System, page: &mut Page) {
          is confined if from some point on it has only tail calls, and it has finitely many different calls.",
     );
     page.paragraph(
-        "Call a term wide if it reaches infinitely many terms. If there is one, there is a wide redex with normal \
-         arguments. From each such redex, follow the calls whose arguments are not wide to the finitely many wide \
+        "Call a term wide if it reaches infinitely many terms. If there is one, a least wide subterm leads to \
+         a wide redex with normal arguments. From each such redex, follow the calls whose arguments are not wide to the finitely many wide \
          redexes that they become. If infinitely many are reached, König's lemma gives a chain that repeats no call. \
          Otherwise some of them reach only each other. If they did so by tail calls alone they would not be wide, so a \
          cycle has another call. Either way some chain is not confined.",

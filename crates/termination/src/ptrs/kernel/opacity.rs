@@ -7,7 +7,8 @@
 //! seed, which decides the branch of its step and gives independent seeds to those in the result. This is a system
 //! without chance whose only overlaps are trivial and at the root. Its innermost steps commute, so if one innermost
 //! sequence from a term ends, all do, and then the term terminates. (Gramlich, Abstract Relations between Restricted
-//! Termination and Confluence Properties of Rewrite Systems, 1995.) No run uses a seed twice, so each has its proper
+//! Termination and Confluence Properties of Rewrite Systems, 1995; the theorem for single terms.) A random symbol inside a
+//! left side overlaps no rule, so it never steps, and its seed is ignored. No run uses a seed twice, so each has its proper
 //! distribution. So if an innermost run ends almost surely, almost all seeds make every run finite.
 //!
 //! In any other start term the random subterms must be *opaque*: whatever they become, no left side looks into them.

@@ -112,10 +112,12 @@ impl Layers<'_> {
         let unchanged = self.with_first(Affine::shift(0));
         let is_founded = |node: &Node| !matches!(node, Node::Lemma(at) if at.of == earlier.len() && at.counts != unchanged);
         require!(cases[1].iter().all(is_founded), "the hypothesis is used for another value");
-        let case = |first, tree, lemmas| {
+        let case = |first, tree: &[Node], lemmas| {
             let counts = self.with_first(first);
             let (visits, end) =
                 (self.replay(self.instance(lhs, &counts)?, tree, lemmas)?, self.instance(rhs, &counts)?);
+            let is_marked = |node: &Node| matches!(node, Node::Leaf(occurrences) if !occurrences.is_empty());
+            require!(!tree.iter().any(is_marked), "a leaf of a lemma has an occurrence");
             let mut leaves = visits.iter().filter(|visit| matches!(visit.node, Node::Leaf(_)));
             require!(leaves.all(|leaf| leaf.term == end), "a lemma's tree does not end in its right side");
             Ok(visits)

@@ -199,6 +199,11 @@ fn a_trimmed_part_keeps_the_rules_that_its_arguments_reach() {
                 "calls / trim / plain",
                 &format!("pairs innermost: f#(s(x)) -> f#(g(x)) over {kept}"),
             ),
+            (
+                "innermost? f(s(x)) -> f(s(g(x)))  g(x) -> 1:x || 1:h(x)  h(x) -> s(x)  v -> a",
+                "calls / trim / plain",
+                "pairs innermost: f#(s(x)) -> f#(s(g(x))) over f(s(x)) -> f(s(g(x))); g(x) -> x; g(x) -> h(x); h(x) -> s(x)",
+            ),
             ("innermost? u -> a  f(x) -> 1:f(f(x)) || 1:x", "calls / trim", "nested..."),
             (&format!("sast innermost basic? {rules}"), "calls / trim", "flat..."),
             (&format!("sast innermost? {rules}"), "calls / trim", unsafe_start),

@@ -48,6 +48,8 @@ fn sizes_must_leave_finitely_many_calls() {
         ("f(x) -> f(g(x))  h(s(x), x) -> a", inert, DEPTH),
         ("f(s(x)) -> f(g(x))  g(x) -> 1:x || 1:s(x)", "s: x + 1; g: x + 1", "proved"),
         ("f(s(x)) -> f(g(x))  g(x) -> 1:x || 1:s(s(x))", "s: x + 1; g: x + 1", "!branch of a rule may rise"),
+        ("f(s(x)) -> 1:f(x) || 1:f(s(s(x)))", "s: x + 0", DEPTH),
+        ("f(x,s(y)) -> 1:f(x,y) || 1:f(x,s(s(y)))", "s: x + 1; f#: x", DEPTH),
     ];
     for (rules, sizes, expected) in cases {
         check(
@@ -55,6 +57,15 @@ fn sizes_must_leave_finitely_many_calls() {
             &[(&format!("sast innermost? {rules}"), &format!("confine / graph / sizes {sizes}"), expected)],
         );
     }
+}
+
+#[test]
+fn no_branch_of_a_rewritten_call_may_rise() {
+    let problem = "sast innermost? f(s(x)) -> f(g(x))  g(x) -> 1:x || 1:s(s(x))";
+    check(
+        run,
+        &[(problem, "confine / graph / rewrite 0 0 0 0 / sizes s: x + 1; g: x + 1", "!a call may rise")],
+    );
 }
 
 #[test]

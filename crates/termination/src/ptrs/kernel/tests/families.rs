@@ -145,6 +145,16 @@ fn counters_move_alone_and_at_most_two_are_fair() {
                 &format!("{start} [e:0:1n0&1n2] [e:0:1n2&1n0]"),
                 "!move at once",
             ),
+            (
+                "ast? f(s(x),s(y)) -> 2:f(s(s(x)),s(y)) || 1:f(s(x),y) || 1:f(s(x),s(s(y)))",
+                &format!("{start} [e:0:1n2&1n1] [e:0:1n1&1n0] [e:0:1n1&1n2]"),
+                "!lack a drift",
+            ),
+            (
+                "sast? f(s(x),s(y)) -> 3:f(s(s(x)),s(y)) || 1:f(s(x),y)",
+                &format!("{start} [e:0:1n2&1n1] [e:0:1n1&1n0]"),
+                "!drifts downwards",
+            ),
             (three, "s(x) s(x) s(x); f(P(x),Q(y),R(z))+0 = 0@e [e:0:1n0&1n0&1n0]", "!lack a drift"),
         ],
     );
@@ -165,6 +175,7 @@ fn a_step_is_innermost_for_all_values() {
             (&deep("s(s(a)) -> a"), "s(x); f(P(a))+1 = 0@e [e:0:1n2]", early),
             (&deep("s(s(a)) -> a"), "s(x); f(P(x))+1 = 0@e [e:0:1n2]", early),
             (&deep("s(s(s(s(x)))) -> a"), walk, early),
+            ("innermost? g(x) -> g(s(x))  f(x,x) -> o", "s(x); g(P(f(x,y)))+0 = 0@e [e:0:1n1]", early),
             ("innermost? f(x) -> f(c(x,a))  a -> b  a -> d", "c(x,a); f(P(b))+0 = 0@e [e:0:1n1]", early),
             (
                 "innermost? f(s(x),y) -> f(s(s(x)),a)  a -> b  a -> d",
@@ -199,6 +210,7 @@ fn a_lemma_is_proved_by_induction() {
         ("k(P(o)) s(P(o)) = 1@e [] / 2@e 0:0:1n0 []", "!does not end"),
         ("k(P(o)) P(P(o)) = 1@e [] / 2@e 0:0:1n0 []", "!does not end"),
         ("k(P(o)) P(o) = 1@e [] / ", "!leaves a branch out"),
+        ("k(P(o)) P(o) = 1@e [e:0:1n0] / 2@e 0:0:1n0 []", "!has an occurrence"),
         ("k(P(o)) Q(o) = 1@e [] / []", "!does not fit"),
     ];
     for (lemma, expected) in cases {
@@ -207,6 +219,9 @@ fn a_lemma_is_proved_by_induction() {
     let lazy = "s(x); lemma f(P(o)) f(P(o)) = [] / []; f(P(o))+0 = e:0:1n0 [e:0:1n0]";
     let chancy = "innermost? k(o) -> 1:o || 1:a  k(s(x)) -> s(k(x))";
     let sure = "s(x); lemma k(P(o)) P(o) = 0@e [] [] / 1@e 0:0:1n0 []";
+    let blocked = "innermost? f(b) -> k(a)  k(x) -> f(b)  k(b) -> b  a -> a  u -> s(u)";
+    let early = "s(x); lemma k(x) f(b) = 1@e [] / 1@e []; f(b)+0 = 0@e e:0:1n0 [e:0:1n0]";
+    check(run, &[(blocked, early, "!may hold a redex")]);
     check(run, &[(problem, lazy, "!takes no step"), (chancy, sure, "!does not end")]);
 }
 
@@ -253,6 +268,22 @@ fn a_cost_must_outgrow_its_probability() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_rise_counts_from_the_start_of_the_round() {
+    for (next, stop, offset, expected) in [
+        ("s(x)", 1, 1, SLOW),
+        ("s(s(x))", 1, 2, NO),
+        ("s(s(x))", 2, 2, SLOW),
+        ("s(s(s(x)))", 3, 3, NO),
+        ("s(s(s(x)))", 4, 3, SLOW),
+    ] {
+        let problem = format!("sast? f(s(x)) -> 1:f({next}) || {stop}:g(x)  g(s(x)) -> c(g(x),g(x))");
+        let family =
+            format!("s(x); f(P(x))+1 = 0@e [e:0:1n{offset}] [e:1:1n0]; g(P(x))+1 = 1@e [0:1:1n0,1:1:1n0]");
+        check(run, &[(&problem, &family, expected)]);
+    }
 }
 
 #[test]

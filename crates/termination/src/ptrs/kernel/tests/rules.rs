@@ -190,6 +190,8 @@ fn ast_becomes_innermost_where_no_coin_is_copied_or_looked_at() {
         ("g -> 3:d(g) || 1:o  d(x) -> c(x,x)", copied),
         ("g -> 3:h || 1:o  h -> d(k)  k -> g  d(x) -> c(x,x)", copied),
         ("g -> 1:a || 1:b  f(a,b,x) -> f(x,x,x)", seen),
+        ("g -> 1:a || 1:b  f(s(a),s(b),x) -> f(x,x,x)", seen),
+        ("g(b) -> 1:g(a) || 1:g(c)  f(g(a),g(c),x) -> f(x,x,x)", seen),
         ("basic? g -> 1:a || 1:b  f(a,b,x) -> f(x,x,x)", switched),
         ("basic? g -> 1:a || 1:b  f(a,b,x) -> f(x,x,x)  t -> f(a,b,g)", copied),
         ("g -> 1:h || 1:k  h -> a  k -> b  f(a,b,x) -> f(x,x,x)", seen),

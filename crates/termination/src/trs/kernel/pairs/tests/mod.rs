@@ -7,6 +7,7 @@ mod brute_force;
 mod criteria;
 mod dependency;
 mod graph;
+mod increase;
 mod limits;
 mod sizes;
 mod stacks;
