@@ -28,6 +28,8 @@ pub(crate) struct Token {
     pub(crate) text: Arc<str>,
     pub(crate) line: Line,
     pub(crate) column: u32,
+    /// For a preprocessed token of a standard header, the user's line that includes it.
+    pub(crate) include: Option<Line>,
     pub(crate) is_spaced: bool,
     /// The greatest alignment of a member that `#pragma pack` allows where it stands.
     pub(crate) packing: Option<u8>,
@@ -103,7 +105,7 @@ pub(super) fn sections(text: &[u8], file: Option<usize>) -> Arc<[Section]> {
         let mut placed = |kind, text| {
             let (number, column) = cursor.place(position);
             let line = file.map_or_else(Line::default, |file| Line { file, number });
-            Token { kind, text, line, column, is_spaced, packing: None, is_final: false }
+            Token { kind, text, line, column, include: None, is_spaced, packing: None, is_final: false }
         };
         match found {
             Found::Space if rest[0] == b'\n' => {

@@ -254,7 +254,9 @@ impl<'a> Preprocessor<'a> {
                 tokens.push(end);
                 return self.without_open_texts(tokens);
             };
-            let token = Token { packing: self.packing.limit, ..token };
+            let include =
+                self.last_include.as_ref().filter(|_| token.is_standard()).map(|directive| directive.line);
+            let token = Token { packing: self.packing.limit, include, ..token };
             match token.kind {
                 Kind::Name if token.is("_Pragma") => self.pragma_operator(&token, &mut input)?,
                 Kind::Stray => tokens.push(token.with(Kind::Stray, &lexer::complaint(&token.text))),

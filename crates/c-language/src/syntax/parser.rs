@@ -260,5 +260,5 @@ impl<'a, 't> Parser<'a, 't> {
 }
 
 fn position_of(token: &Token) -> Position {
-    Position { line: token.line, column: token.column }
+    Position { line: token.line, column: token.column, include: token.include }
 }

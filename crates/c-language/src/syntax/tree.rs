@@ -13,12 +13,17 @@ use crate::program::{Line, Operator};
 pub(crate) struct Position {
     pub(crate) line: Line,
     pub(crate) column: u32,
+    /// Within a standard header, the user's line that includes it.
+    pub(crate) include: Option<Line>,
 }
 
 impl Position {
     pub(crate) fn error(self, files: &[Arc<str>], kind: ErrorKind, message: impl Into<String>) -> Error {
-        let file = files[self.line.file].to_string();
-        Error::new(kind, message).at(Place::new(file, self.line.number, self.column))
+        let (line, column, message) = match self.include {
+            Some(line) => (line, 1, format!("in this header, {}", message.into())),
+            None => (self.line, self.column, message.into()),
+        };
+        Error::new(kind, message).at(Place::new(files[line.file].to_string(), line.number, column))
     }
 }
 

@@ -76,3 +76,13 @@ fn the_lenient_dialect_minds_only_the_bodies_that_are_asked_for() {
     });
     assert_eq!(verdicts.unwrap(), Ok([false, true, true]));
 }
+
+#[test]
+fn a_fault_within_a_standard_header_is_placed_at_its_include() {
+    for before in ["int", "int x =", "int size_t;", "struct _IO_FILE { int a; };", "int f(void) { return"] {
+        let end = if before.contains("return") { "}" } else { "" };
+        let error = check(&format!("#include <limits.h>\n{before}\n#include <stdio.h>\n{end}")).unwrap_err();
+        assert_eq!(error.place().map(|place| (place.line, place.column)), Some((3, 1)), "{error}");
+        assert!(error.message().starts_with("in this header, "), "{error}");
+    }
+}
