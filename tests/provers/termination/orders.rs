@@ -42,7 +42,7 @@ fn each_order_removes_pairs() {
 #[test]
 fn local_search_removes_pairs_of_strings() {
     for (order, rules) in [
-        ("orders-local-matrix/string-pairs", "a a -> b c, b b -> a c, c c -> a b"),
+        ("orders-local-matrix/string-pairs", "a a a -> b, a b b -> b a a b a"),
         ("orders-local-arctic/string-pairs", "a a -> b c, b b -> a c, c c -> a b"),
         ("orders-local-periodic/", "a b a a a -> a a a a b a b"),
     ] {

@@ -219,7 +219,7 @@ fn a_lemma_is_proved_by_induction() {
     let lazy = "s(x); lemma f(P(o)) f(P(o)) = [] / []; f(P(o))+0 = e:0:1n0 [e:0:1n0]";
     let chancy = "innermost? k(o) -> 1:o || 1:a  k(s(x)) -> s(k(x))";
     let sure = "s(x); lemma k(P(o)) P(o) = 0@e [] [] / 1@e 0:0:1n0 []";
-    let blocked = "innermost? f(b) -> k(a)  k(x) -> f(b)  k(b) -> b  a -> a  u -> s(u)";
+    let blocked = "innermost? f(b) -> k(a)  k(x) -> f(b)  k(b) -> b  a -> a  m -> s(m)";
     let early = "s(x); lemma k(x) f(b) = 1@e [] / 1@e []; f(b)+0 = 0@e e:0:1n0 [e:0:1n0]";
     check(run, &[(blocked, early, "!may hold a redex")]);
     check(run, &[(problem, lazy, "!takes no step"), (chancy, sure, "!does not end")]);

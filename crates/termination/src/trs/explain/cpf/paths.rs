@@ -13,6 +13,12 @@ use crate::trs::kernel::orders::{Order, PathOrder, Polynomials};
 /// The weighted path order of CPF collapses no symbol, so an argument filter does that first. CeTA then takes the usable
 /// rules from the filter alone, so that must drop all arguments that the order ignores.
 pub(super) fn write(out: &mut Writer, order: &PathOrder, signature: &Signature) {
+    // In CPF, a symbol without a status has all its arguments in it.
+    let mut order = order.clone();
+    for &symbol in order.weights.iter().flat_map(|weights| weights.0.keys()) {
+        order.symbols.entry(symbol).or_insert(Role::Kept { precedence: 0, status: Vec::new() });
+    }
+    let order = &order;
     let collapses = order.symbols.values().any(|role| matches!(role, Role::Collapsed(_)));
     let Some(weights) = order.weights.as_ref().filter(|_| collapses) else {
         return path(out, order, signature);

@@ -5,7 +5,7 @@ use nestrel_proof::term::Term;
 
 use super::sizes::{call, sum};
 use crate::trs::kernel::PairProblem;
-use crate::trs::kernel::pairs::increase::calculus::{Constraint, Derivation};
+use crate::trs::kernel::pairs::increase::calculus::Constraint;
 use crate::trs::kernel::pairs::increase::{Bounds, Increase};
 use crate::trs::kernel::pairs::usable::chosen;
 
@@ -34,18 +34,27 @@ pub(super) fn explain(problem: &PairProblem, step: &Increase, bounds: &Bounds, p
         let claim = shown(claim, tidy);
         assumed.as_ref().map_or(claim.clone(), |assumed| format!("{claim}, given {}", shown(assumed, tidy)))
     };
-    page.lines(
-        "The chains are innermost and minimal. By induction on the evaluation that leads to the next pair, a claim about a \
-         pair in a chain holds if it does for these instances. Where one is given another, the claim may be assumed of that:",
-        bounds.derivations.iter().flatten().flat_map(Derivation::cases).map(case),
-    );
-    let pairs = |marks| chosen(&problem.pairs, marks).map(|pair| signature.show_rule(pair));
-    page.lines("So no pair raises the rank. These lower it:", pairs(&bounds.is_strict));
-    page.lines(
-        format!("The left sides of these have at least the rank {}:", bounds.bound),
-        pairs(&bounds.is_bounded),
-    );
     page.paragraph(
-        "So an infinite chain ends up without the pairs of the first list, or without those of the second.",
+        "The chains are innermost and minimal, so the value of a variable is a natural number. Another pair follows a pair \
+         only under a condition. By induction on the calls that this evaluates, a claim about the pair then holds if it does \
+         for the instances below. Where one is given another, the claim may be assumed of that.",
+    );
+    for derivation in bounds.derivations.iter().flatten().filter(|derivation| !derivation.cases().is_empty())
+    {
+        let Constraint { conditions, claim, .. } = &derivation.constraint;
+        let [lhs, rhs, next] = [&claim[0], &claim[1], &conditions[0][1]].map(|term| signature.show(term));
+        page.lines(
+            format!("For {lhs} -> {rhs}, if that leads to {next}:"),
+            derivation.cases().into_iter().map(case),
+        );
+    }
+    page.paragraph("No other succession is possible. So no pair raises the rank if another follows it.");
+    let pairs = |marks| chosen(&problem.pairs, marks).map(|pair| signature.show_rule(pair));
+    page.lines("These pairs then lower it:", pairs(&bounds.is_strict));
+    let bounded =
+        format!("These are then bounded, since their left sides have at least the rank {}:", bounds.bound);
+    page.lines(bounded, pairs(&bounds.is_bounded));
+    page.paragraph(
+        "So an infinite chain ends up without the pairs that lower the rank, or without the bounded ones.",
     );
 }

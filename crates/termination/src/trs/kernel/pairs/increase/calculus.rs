@@ -1,7 +1,8 @@
 //! The induction calculus of bounded increase, under a fixed strategy.
 //!
-//! A constraint speaks of all substitutions by normal forms. Its condition `[s, t]` says that `s` terminates, and
-//! evaluates to `t`, which is normal. Its claim is any property of two terms. Each inference keeps a counterexample, so
+//! A term is *normal* here if no rule applies in it. A constraint speaks of all substitutions by normal terms. Its
+//! condition `[s, t]` says that `s` terminates, and evaluates to `t`, which is normal.
+//! Its claim is any property of two terms. Each inference keeps a counterexample, so
 //! a constraint holds if its final cases do without their conditions.
 
 use std::collections::BTreeSet;

@@ -53,10 +53,9 @@ pub(super) fn apply(problem: &PairProblem, step: &Increase, effort: &Effort) -> 
     for (index, derivations) in derivations.iter().enumerate() {
         let (mut falls, mut stays_above) = (true, true);
         for Constraint { claim, assumed, .. } in derivations.iter().flat_map(Derivation::cases) {
-            effort.spend(4 * (claim[0].size() + claim[1].size()))?;
-            let (rank, fall) = step.rank_and_fall(claim)?;
+            let (rank, fall) = step.rank_and_fall(claim, effort)?;
             let (other_rank, other_fall) =
-                assumed.as_ref().map(|sides| step.rank_and_fall(sides)).transpose()?.unzip();
+                assumed.as_ref().map(|sides| step.rank_and_fall(sides, effort)).transpose()?.unzip();
             // The claim of an induction step may rest on the same claim for the hypothesis.
             let exceeds = |form: &Linear, other: Option<Linear>| {
                 other.map_or(Ok(false), |other| form.clone().plus(-1, &other).map(|rest| is_natural(&rest)))
@@ -89,20 +88,25 @@ fn is_natural(form: &Linear) -> bool {
 }
 
 impl Increase {
-    fn by(&self, table: &BTreeMap<Symbol, Linear>, term: &Term) -> Result<Linear, Halt> {
-        match term.head() {
-            Head::Variable(variable) => Ok(Linear::variable(variable.index())),
-            Head::Symbol(symbol) => {
-                let values = term.arguments().iter().map(|argument| self.by(&self.values, argument));
-                table.get(&symbol).unwrap_or(&Linear::default()).of(&values.collect::<Result<Vec<_>, _>>()?)
-            }
+    fn by(&self, table: &BTreeMap<Symbol, Linear>, term: &Term, effort: &Effort) -> Result<Linear, Halt> {
+        let form = match term.head() {
+            Head::Variable(variable) => return Ok(Linear::variable(variable.index())),
+            Head::Symbol(symbol) => table.get(&symbol).map_or(&[][..], |form| &form.0),
+        };
+        let mut sum = Linear::constant(form.first().copied().unwrap_or(0));
+        for (&factor, argument) in
+            form.iter().skip(1).zip(term.arguments()).filter(|(factor, _)| **factor != 0)
+        {
+            sum = sum.plus(factor, &self.by(&self.values, argument, effort)?)?;
+            effort.spend(2 + sum.0.len() / 8)?;
         }
+        Ok(sum)
     }
 
     /// The rank of the first side, and by how much that exceeds the rank of the second.
-    fn rank_and_fall(&self, [lhs, rhs]: &[Term; 2]) -> Result<(Linear, Linear), Halt> {
-        let rank = self.by(&self.ranks, lhs)?;
-        Ok((rank.clone(), rank.plus(-1, &self.by(&self.ranks, rhs)?)?))
+    fn rank_and_fall(&self, [lhs, rhs]: &[Term; 2], effort: &Effort) -> Result<(Linear, Linear), Halt> {
+        let rank = self.by(&self.ranks, lhs, effort)?;
+        Ok((rank.clone(), rank.plus(-1, &self.by(&self.ranks, rhs, effort)?)?))
     }
 
     /// Evaluating a right side must not raise its rank. So a rule must not gain value below a positive coefficient, and
@@ -121,12 +125,12 @@ impl Increase {
                     is_negative != (factor < 0),
                 )));
             }
-            for (index, rule @ Rule { lhs, rhs, .. }) in problem.rules.iter().enumerate() {
+            for (index, Rule { lhs, rhs, .. }) in problem.rules.iter().enumerate() {
                 if lhs.symbol() == Some(symbol) && usable.insert((index, is_negative)) {
-                    effort.spend(4 * rule.size())?;
                     let [greater, lesser] = if is_negative { [rhs, lhs] } else { [lhs, rhs] };
-                    let difference =
-                        self.by(&self.values, greater)?.plus(-1, &self.by(&self.values, lesser)?)?;
+                    let difference = self
+                        .by(&self.values, greater, effort)?
+                        .plus(-1, &self.by(&self.values, lesser, effort)?)?;
                     require!(is_natural(&difference), "usable rule {index} can raise a rank");
                     waiting.push((rhs, &self.values, is_negative));
                 }

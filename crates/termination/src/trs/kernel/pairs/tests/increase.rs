@@ -30,6 +30,7 @@ fn a_pair_goes_only_if_its_test_bounds_it() {
         format!("{GREATER}; g(x,s(y)) -> t"),
         format!("{GREATER}; g(x,s(y)) -> g(x,y)"),
         format!("{GREATER}; g(x,s(y)) -> g(h(x),y); h(x) -> s(x)"),
+        format!("{GREATER}; g(o,y) -> g(h(y),y); h(y) -> s(y)"),
         format!("{GREATER}; g(x,y) -> h(x); h(x) -> t"),
         format!("{GREATER}; n -> t"),
         "g(x,y) -> x".into(),
@@ -38,7 +39,7 @@ fn a_pair_goes_only_if_its_test_bounds_it() {
     }
     // The test may stay as it is, and it may be about other numbers.
     for pair in
-        ["F(g(u,v),x,y) -> F(g(x,y),x,s(y))", "F(t,x,y) -> F(g(y,x),x,s(y))", "F(z,x,y) -> F(g(x,y),x,s(y))"]
+        ["F(g(x,y),z,u) -> F(g(z,u),z,s(u))", "F(t,x,y) -> F(g(y,x),x,s(y))", "F(x,y,z) -> F(g(y,z),y,s(z))"]
     {
         let text = format!("innermost: {pair}; {GREATER}");
         leaves(&text, DISTANCE, &format!(" | {pair}"));
@@ -51,6 +52,40 @@ fn a_hypothesis_needs_all_its_conditions() {
     leaves(&format!("innermost: {pair}; {GREATER}; l(o) -> o; l(s(x)) -> s(l(x))"), DISTANCE, "");
     let constant = "l(o) -> o; l(s(x)) -> s(l(o))";
     leaves(&format!("innermost: {pair}; {GREATER}; {constant}"), DISTANCE, &format!(" | {pair}"));
+    // Its own variable cannot stand for a call.
+    let text = format!("innermost: {pair}; {GREATER}; l(o) -> o; l(s(x)) -> s(l(h(x))); h(x) -> o");
+    leaves(&text, &format!("{DISTANCE}, h 0 1"), &format!(" | {pair}"));
+}
+
+#[test]
+fn a_test_is_read_with_its_repeated_variables_and_its_calls() {
+    for (pair, goes) in [
+        ("F(t,x,y) -> F(g(x,x),x,s(y))", true),
+        ("F(t,x,y) -> F(g(s(x),x),x,s(y))", false),
+        ("F(t,x,y) -> F(g(h(x),y),x,s(y))", false),
+        ("F(t,x,y) -> F(e(x,y),x,s(y))", true),
+        ("F(t,x,y) -> F(e(x,x),x,s(y))", false),
+    ] {
+        let text = format!("innermost: {pair}; {GREATER}; h(x) -> h(s(x)); h(x) -> x; e(x,x) -> t");
+        leaves(&text, DISTANCE, &if goes { String::new() } else { format!(" | {pair}") });
+    }
+}
+
+#[test]
+fn a_fall_is_inherited_only_as_a_whole() {
+    let with = |rules: &str| format!("innermost: F(t,x,y) -> F(g(x,y),y,x); {rules}");
+    let (forms, stays) = ("F 0 0 1 0, s 1 1", "F(t,x,y) -> F(g(x,y),y,x) | ");
+    leaves(&with(GREATER), forms, "");
+    leaves(&with("g(s(x),s(y)) -> g(x,y); g(x,o) -> t"), forms, stays);
+    leaves(&with("g(s(x),s(s(y))) -> g(x,y); g(s(x),o) -> t"), forms, "!can increase");
+    leaves(&with("g(s(x),s(y)) -> g(x,y); g(o,s(y)) -> t"), forms, "!can increase");
+}
+
+#[test]
+fn each_successor_must_have_the_test() {
+    let (other, last) = ("F(n,x,y) -> G(x)", "G(x) -> H(x)");
+    leaves(&format!("innermost: {COUNT}; {last}; {GREATER}"), DISTANCE, "");
+    leaves(&format!("innermost: {COUNT}; {other}; {GREATER}"), DISTANCE, COUNT);
 }
 
 #[test]
@@ -70,6 +105,9 @@ fn a_usable_rule_follows_the_sign_above_it() {
     leaves(&with("h(x),s(y)", "h(x) -> s(x)"), forms, raises);
     leaves(&with("x,s(h(y))", "h(x) -> s(x)"), forms, "");
     leaves(&with("x,s(h(y))", "h(s(x)) -> x"), forms, raises);
+    leaves(&with("h(x),s(h(y))", "h(x) -> x"), forms, "");
+    leaves(&with("h(x),s(h(y))", "h(x) -> s(x)"), forms, raises);
+    leaves(&with("h(x),s(h(y))", "h(s(x)) -> x"), forms, raises);
     leaves(&with("x,s(h(y))", "h(x) -> k(x); k(s(x)) -> x"), &format!("{forms}, k 0 1"), raises);
 }
 

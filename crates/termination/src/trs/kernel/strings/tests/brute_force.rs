@@ -135,7 +135,7 @@ fn a_looping_system_loops_when_tiled() {
 #[test]
 fn a_looping_system_loops_in_its_context_closure() {
     let is_changed = |system: &StringSystem| system.rules.iter().any(StringRule::has_empty_side);
-    let systems = random_systems(4, 300).filter(|system| is_changed(system) && !system.letters().is_empty());
+    let systems = random_systems(4, 900).filter(|system| is_changed(system) && !system.letters().is_empty());
     let looping: Vec<_> = systems.filter(|system| !looping_rules(system).is_empty()).collect();
     assert!(looping.len() > 30);
     for system in looping {
