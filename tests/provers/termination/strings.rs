@@ -11,6 +11,7 @@ fn each_technique_solves_a_system() {
         ("strings-bounds/plain", "a a -> a b a", "Match-bounds"),
         ("strings-bounds/reversed", "a a b -> a b a", "Reversal"),
         ("strings-exact-bounds/", "a a b b -> b b b a a a", "Match-bounds"),
+        ("strings-tiled-bounds/", "a a -> a b a", "tiling"),
         ("strings-tiled-weights-2/", "a a -> a b a", "tiling"),
         ("strings-tiled-weights", "a a -> a b a, b ->= b b", "overlap closures"),
     ] {

@@ -136,6 +136,9 @@ fn subterm(problem: &PairProblem, projection: &Projection, page: &mut Page) {
         Some(format!("{}: argument {}", signature.name(root), projection.get(&root)?.saturating_add(1)))
     });
     page.lines("In every pair, the chosen argument on the right lies in the one on the left:", chosen);
+    if !problem.frozen.is_empty() {
+        page.paragraph("It is at an active position there, unless all the chosen arguments are frozen.");
+    }
     let shrinking =
         problem.pairs.iter().filter(|pair| project(projection, &pair.lhs) != project(projection, &pair.rhs));
     page.lines(

@@ -5,8 +5,9 @@
 //! or the term is a normal form, so the pairs with a proper subterm occur finitely often. (Hirokawa, Middeldorp,
 //! Dependency Pairs Revisited, 2004.) That holds modulo axioms too, since they keep a term's size.
 //!
-//! Beside frozen arguments, either all chosen arguments are active and so is each subterm, or all are frozen and
-//! never rewritten. (Alarcón, Gutiérrez, Lucas, Context-Sensitive Dependency Pairs, 2010.)
+//! Beside frozen arguments, each subterm must be active in the chosen term, unless all chosen arguments are frozen and so
+//! never rewritten. From the first active chosen argument on, the chosen term then terminates. A chain that has none
+//! only takes subterms. (Alarcón, Gutiérrez, Lucas, Context-Sensitive Dependency Pairs, 2010.)
 
 use nestrel_proof::term::{Symbol, Term};
 use nestrel_proof::{Effort, Halt, require};
@@ -21,10 +22,8 @@ pub(super) fn remove(
     projection: &Projection,
     effort: &Effort,
 ) -> Result<PairProblem, Halt> {
-    let frozen_count = projection.iter().filter(|&(&f, &index)| problem.frozen.contains(&(f, index))).count();
-    let is_frozen = frozen_count > 0;
-    // Passing between frozen and active arguments could revive a term that does not terminate.
-    require!(!is_frozen || frozen_count == projection.len(), "only some of the chosen arguments are frozen");
+    // With one active argument, passing to a frozen subterm could revive a term that does not terminate.
+    let is_frozen = projection.iter().all(|(&f, &index)| problem.frozen.contains(&(f, index)));
     // The chosen term must terminate, unless it is never rewritten. Then rewriting and taking subterms is well founded
     // on it.
     require!(

@@ -43,7 +43,7 @@ impl<'a> Run<'a> {
                 |&&rule: &&u32| self.word[offset..].starts_with(&self.words.rules[rule as usize].lhs);
             let Some(&index) = candidates.iter().find(matches) else { continue };
             let rule = &self.words.rules[index as usize];
-            effort.spend(1 + (tried + rule.rhs.len()) / 32)?;
+            effort.spend(2 + (tried + rule.rhs.len()) / 16)?;
             self.word.splice(offset..offset + rule.lhs.len(), rule.rhs.iter().copied());
             self.steps.push((index, offset));
             self.cursor = offset + rule.rhs.len();

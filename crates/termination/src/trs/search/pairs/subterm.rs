@@ -27,7 +27,7 @@ pub(super) fn project(problem: &PairProblem, effort: &Effort) -> Attempt<Proposa
     if problem.frozen.is_empty() { Ok(None) } else { project_to(problem, true, effort) }
 }
 
-/// Chooses among the frozen arguments, or among the active ones.
+/// Chooses among the frozen arguments, or among all.
 fn project_to(problem: &PairProblem, is_frozen: bool, effort: &Effort) -> Attempt<Proposal> {
     let (mut constraints, mut choices) = (Vec::new(), Choices::new());
     for pair in &problem.pairs {
@@ -63,7 +63,7 @@ impl Constraint {
             for (to, right) in pair.rhs.arguments().iter().enumerate() {
                 let is_open = [(roots[0], from), (roots[1], to)]
                     .iter()
-                    .all(|at| problem.frozen.contains(at) == is_frozen);
+                    .all(|at| !is_frozen || problem.frozen.contains(at));
                 if is_open && (roots[0] != roots[1] || from == to) && problem.descends(left, right, is_frozen)
                 {
                     options.push(([from, to], left != right));

@@ -16,6 +16,8 @@ const MAX_TILED_SIZE: usize = 100_000;
 /// Weights are all that is tried on such a system. Its CPF takes about 130 bytes for each letter.
 const MAX_WEIGHED_SIZE: usize = 450_000;
 const MAX_CPF_TRANSITIONS: usize = 1200;
+const MAX_TILINGS: usize = 4;
+const LOW_TOPS: [u8; 4] = [0, 1, 2, 3];
 
 pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     let mut techniques = vec![
@@ -45,29 +47,23 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
             }
             techniques.push(directed(name, first_budget, weight, is_reversed, search));
         };
-        add(
-            "strings-bounds",
-            10_000,
-            0.2,
-            Box::new(move |system, effort| bound(system, false, &[0, 1, 2, 3], scope, effort)),
-        );
-        add(
-            "strings-exact-bounds-low",
-            30_000,
-            1.0,
-            Box::new(move |system, effort| bound(system, true, &[1, 2, 3, 4], scope, effort)),
-        );
-        add(
-            "strings-exact-bounds",
-            30_000,
-            1.0,
-            Box::new(move |system, effort| bound(system, true, &[40], scope, effort)),
-        );
+        for (name, first_budget, weight, is_exact, tops) in [
+            ("strings-bounds", 10_000, 0.2, false, &LOW_TOPS[..]),
+            ("strings-exact-bounds-low", 30_000, 1.0, true, &[1, 2, 3, 4]),
+            ("strings-exact-bounds", 30_000, 1.0, true, &[40]),
+        ] {
+            let search = move |system: &StringSystem, effort: &Effort| {
+                Ok(bound(system, is_exact, tops, scope, effort)?
+                    .map(|(bound, _)| Found::Removal(Step::MatchBound(bound))))
+            };
+            add(name, first_budget, weight, Box::new(search));
+        }
         for (width, weight) in [(2, 0.5), (3, 1.0), (4, 2.0), (5, 4.0), (7, 8.0)] {
             let search =
                 Box::new(move |system: &StringSystem, effort: &Effort| weigh_tiles(system, width, effort));
             add(&format!("strings-tiled-weights-{width}"), 200_000, weight, search);
         }
+        add("strings-tiled-bounds", 100_000, 0.5, Box::new(bound_tiles));
         add("strings-contexts", 10_000, 4.0, Box::new(close_contexts));
         add("strings-tile", 100_000, 4.0, Box::new(tile));
         add(
@@ -189,13 +185,14 @@ fn strip(system: &StringSystem, [at_start, at_end]: [bool; 2]) -> Option<Proposa
     helps.then(|| Proposal::branch(Step::Strip(ends), 2.0).translating())
 }
 
+/// The first of the tops that removes a rule, and for each rule whether it stays.
 fn bound(
     system: &StringSystem,
     is_exact: bool,
     tops: &[u8],
     scope: Scope,
     effort: &Effort,
-) -> Attempt<Found> {
+) -> Attempt<(MatchBound, Vec<bool>)> {
     for &top in tops {
         let forward_closures = scope == Scope::All && system.allows_forward_closures();
         let bound = MatchBound { top, forward_closures, is_exact };
@@ -203,7 +200,7 @@ fn bound(
         if automaton.reaches_top.contains(&false)
             && (scope == Scope::All || suits_ceta(&automaton.automaton()))
         {
-            return Ok(Some(Found::Removal(Step::MatchBound(bound))));
+            return Ok(Some((bound, automaton.reaches_top)));
         }
     }
     Ok(None)
@@ -233,6 +230,27 @@ fn weigh_tiles(system: &StringSystem, width: usize, effort: &Effort) -> Attempt<
 
 fn tile(system: &StringSystem, effort: &Effort) -> Attempt<Found> {
     Ok(tiled(system, 2, effort)?.map(|(tiling, _)| Found::Branch(vec![Step::Tile(tiling).into()], 2.0)))
+}
+
+/// Tiles again whenever match-bounds remove no more rules. It proposes only a whole proof, since each goal on the way is
+/// large and would take time from all other techniques.
+fn bound_tiles(system: &StringSystem, effort: &Effort) -> Attempt<Found> {
+    let (mut system, mut steps) = (system.clone(), Vec::new());
+    for _ in 0..MAX_TILINGS {
+        let Some((tiling, tiled)) = tiled(&system, 2, effort)? else { break };
+        system = tiled.system;
+        steps.push(Step::Tile(tiling).into());
+        while !system.is_trivial()
+            && let Some((bound, stays)) = bound(&system, false, &LOW_TOPS, Scope::All, effort)?
+        {
+            system = system.keeping(&stays);
+            steps.push(Step::MatchBound(bound).into());
+        }
+        if system.is_trivial() {
+            return Ok(Some(Found::Branch(steps, 1.0)));
+        }
+    }
+    Ok(None)
 }
 
 /// An empty side is the identity matrix, and in a context it need not be.

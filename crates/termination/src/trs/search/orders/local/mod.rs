@@ -208,7 +208,7 @@ impl<'a, A: Algebra> Search<'a, A> {
                 lack = lack.min(self.algebra.lack(left, right));
             }
         }
-        self.effort.spend(1 + operations / 64)?;
+        self.effort.spend(1 + operations / 32)?;
         Ok(if cost > bound { cost } else { cost + self.weight_of_lack * lack })
     }
 
