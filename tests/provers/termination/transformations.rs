@@ -2,7 +2,7 @@
 
 use nestrel::proof::Verdict;
 
-use crate::termination::support::{assert_verdict, trs};
+use crate::termination::support::{assert_verdict, prove_within, trs};
 
 #[test]
 fn each_transformation_is_needed_for_a_system() {
@@ -17,4 +17,17 @@ fn each_transformation_is_needed_for_a_system() {
         assert_verdict(&trs(rules), helpers, Verdict::Maybe);
         assert_verdict(&trs(rules), &[helpers, &[transformation]].concat(), Verdict::Yes);
     }
+}
+
+#[test]
+fn a_lazy_conditional_is_lifted() {
+    let problem = |argument: &str| {
+        trs(&format!(
+            "(VAR x y) (RULES f(x) -> i(e(x), o, s(f({argument})))  i(t, x, y) -> x  i(n, x, y) -> y  e(o) -> t  e(s(x)) -> n
+             p(s(x)) -> x) (STRATEGY CONTEXTSENSITIVE (i 1) (f 1) (e 1) (s 1) (p 1))"
+        ))
+    };
+    let only = ["transform-lift", "pairs"];
+    assert!(assert_verdict(&problem("p(x)"), &only, Verdict::Yes).contains("Lifting frozen arguments"));
+    assert_eq!(prove_within(&problem("p(s(x))"), &only, 500_000).verdict(), Verdict::Maybe);
 }

@@ -5,8 +5,9 @@ use crate::trs::explain::cpf;
 use crate::trs::{ProblemData, Strategy};
 
 /// The techniques whose names start so propose only steps that CPF lacks.
-const EXCLUDED: [&str; 15] = [
+const EXCLUDED: [&str; 16] = [
     "transform-decode",
+    "transform-lift",
     "pairs-restricted",
     "pairs-isolated",
     "pairs-sizes",

@@ -49,6 +49,21 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
             };
             page.lines("Long names are abbreviated:", labels.iter().filter_map(meaning));
         }
+        Step::Lift(symbol) => {
+            page.title = "Lifting frozen arguments".into();
+            let name = system
+                .signature
+                .symbols()
+                .find(|&known| known == symbol)
+                .map_or("", |known| system.signature.name(known));
+            page.paragraph(format!(
+                "The rules are left-linear. No left side has {name} below its root, or looks into a frozen argument of it. \
+                 Each occurrence of it on a right side that has more than variables there becomes a new symbol. That takes \
+                 the active arguments and then, frozen, the variables of the others. It gets the rules of {name}, with those \
+                 others put in. Putting the occurrences back maps new terms to old ones, and each step from the image of a \
+                 term is the image of a step from that term."
+            ));
+        }
         Step::ForgetStrategy => {
             page.title = "Without the strategy".into();
             page.paragraph("It is enough to prove that the rules terminate wherever they are applied.");

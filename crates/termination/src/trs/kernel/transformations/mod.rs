@@ -2,6 +2,7 @@
 
 pub(crate) mod decoding;
 pub(crate) mod labelling;
+pub(crate) mod lifting;
 #[cfg(test)]
 mod tests;
 pub(crate) mod uncurrying;
@@ -19,6 +20,8 @@ pub enum Step {
     Uncurry(Symbol),
     Decode(decoding::Roles),
     RootLabel,
+    /// With the symbol whose frozen arguments are lifted.
+    Lift(Symbol),
     /// Allows every step. That only adds sequences.
     ForgetStrategy,
 }
@@ -34,6 +37,7 @@ pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Reducti
     let (transformed, evidence) = match step {
         Step::Uncurry(application) => (uncurrying::uncurry(system, *application, effort)?, Evidence::None),
         Step::Decode(roles) => (decoding::decode(system, roles, effort)?, Evidence::None),
+        Step::Lift(symbol) => (lifting::lift(system, *symbol, effort)?, Evidence::None),
         Step::RootLabel => {
             let (labelled, labels) = labelling::label(system, effort)?;
             (labelled, Evidence::Labels(labels))

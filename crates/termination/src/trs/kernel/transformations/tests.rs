@@ -236,3 +236,29 @@ fn decoding_refuses_any_other_rule() {
     refused(decoded("", |roles| roles.top = binary), "five unary");
     refused(decoded(&format!("active(b) -> mark(h({}a))", "a,".repeat(999)), |_| ()), "too large");
 }
+
+#[test]
+fn frozen_arguments_are_lifted_only_where_no_left_side_can_tell() {
+    let lifted = |options: &str, extra: &str| {
+        let rules = "f(x) -> i(e(x),x,f(p(x))); i(t,x,y) -> x; i(n,x,y) ->= y";
+        let system = crate::trs::kernel::pairs::tests::system(&format!("{options}: {rules}; {extra}"));
+        super::lifting::lift(&system, symbol(&system.signature, "i"), &effort())
+    };
+    let result = lifted("i.1 i.2", "g(x,y) -> i(x,y,y)").unwrap();
+    let kept = ["i(t,x,y) -> x", "i(n,x,y) ->= y", "g(x,y) -> i(x,y,y)"];
+    assert_eq!(
+        show(&result),
+        [&["f(x) -> i'(e(x),x)"], &kept[..], &["i'(t,x) -> x", "i'(n,x) ->= f(p(x))"]].concat()
+    );
+    let new = symbol(&result.signature, "i'");
+    assert_eq!([0, 1].map(|index| result.frozen.contains(&(new, index))), [false, true]);
+    for (options, extra, reason) in [
+        ("i.1 i.2", "g(x,x) -> x", "not linear"),
+        ("i.1 i.2", "g(i(x,y,z)) -> x", "inside a left side"),
+        ("i.1 i.2", "i(x,y,f(z)) -> x", "looks into"),
+        ("i.1 i.2", "g(x) -> y", "not proper"),
+        ("innermost", "", "a strategy"),
+    ] {
+        refused(lifted(options, extra), reason);
+    }
+}

@@ -10,7 +10,7 @@ use crate::trs::explain::cpf;
 use crate::trs::kernel::System;
 use crate::trs::kernel::strings::StringRule;
 use crate::trs::kernel::transformations::decoding::{self, Roles};
-use crate::trs::kernel::transformations::{Step, labelling, uncurrying};
+use crate::trs::kernel::transformations::{Step, labelling, lifting, uncurrying};
 
 const MAX_LABELLED_RULES: usize = 1500;
 
@@ -18,6 +18,7 @@ pub(super) fn techniques(scope: Scope) -> Vec<Technique> {
     vec![
         on_terms("transform-decode", 100_000, 0.0001, decode),
         on_terms("transform-uncurry", 10_000, 0.4, move |system, effort| uncurry(system, scope, effort)),
+        on_terms("transform-lift", 30_000, 3.0, lift),
         on_terms("transform-label", 100_000, 6.0, move |system, effort| label_roots(system, scope, effort)),
     ]
 }
@@ -78,6 +79,32 @@ fn uncurry(system: &System, scope: Scope, effort: &Effort) -> Attempt<Proposal> 
                 false => Proposal::branch(Step::Uncurry(application), penalty),
             };
             return Ok(Some(proposal.translating()));
+        }
+    }
+    Ok(None)
+}
+
+/// Takes the first defined symbol that hides a call in a frozen argument.
+fn lift(system: &System, effort: &Effort) -> Attempt<Proposal> {
+    if system.frozen.is_empty() {
+        return Ok(None);
+    }
+    let (defined, mut hiding) = (BTreeSet::from_iter(roots_of(system)), BTreeSet::new());
+    for term in system.rules.iter().flat_map(|rule| rule.rhs.subterms()) {
+        effort.spend(1 + term.size() / 4)?;
+        let hides = |&root: &Symbol| {
+            let mut frozen = term
+                .arguments()
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| system.frozen.contains(&(root, index)));
+            frozen.any(|(_, argument)| argument.symbols().any(|symbol| defined.contains(&symbol)))
+        };
+        hiding.extend(term.symbol().filter(|root| defined.contains(root)).filter(hides));
+    }
+    for symbol in hiding {
+        if accepted(lifting::lift(system, symbol, effort))?.is_some() {
+            return Ok(Some(Proposal::branch(Step::Lift(symbol), 1.2).translating()));
         }
     }
     Ok(None)
