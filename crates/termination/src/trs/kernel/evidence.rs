@@ -13,6 +13,7 @@ use super::pairs::transform::Replacement;
 use super::strings::match_bounds::Automaton;
 use super::strings::tiling::{TileAlphabet, Tiled};
 use super::transformations::labelling::Label;
+use super::transformations::lifting::Occurrences;
 
 pub enum Evidence {
     /// The goal, the step and the subgoals say it all.
@@ -28,6 +29,7 @@ pub enum Evidence {
     Orientation(Orientation),
     /// By labelled symbol.
     Labels(Vec<Label>),
+    Occurrences(Occurrences),
     Automaton(Automaton),
     Tiles(TileAlphabet),
     TiledRules(Box<Tiled>),

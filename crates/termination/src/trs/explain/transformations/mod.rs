@@ -5,6 +5,7 @@ use nestrel_proof::Page;
 use crate::trs::kernel::transformations::Step;
 use crate::trs::kernel::transformations::decoding::Roles;
 use crate::trs::kernel::transformations::labelling::Label;
+use crate::trs::kernel::transformations::lifting::Occurrences;
 use crate::trs::kernel::{Evidence, Goal};
 
 pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut Page) {
@@ -50,18 +51,22 @@ pub(super) fn explain(goal: &Goal, step: &Step, evidence: &Evidence, page: &mut 
             page.lines("Long names are abbreviated:", labels.iter().filter_map(meaning));
         }
         Step::Lift(symbol) => {
+            let Evidence::Occurrences(Occurrences { signature, meanings }) = evidence else {
+                unreachable!("the kernel gives each step its sort of evidence")
+            };
             page.title = "Lifting frozen arguments".into();
-            let name = system
-                .signature
-                .symbols()
-                .find(|&known| known == symbol)
-                .map_or("", |known| system.signature.name(known));
+            let name = signature.name(symbol);
+            page.lines(
+                format!(
+                    "The rules are left-linear. No left side has {name} below its root, or looks into a frozen argument of \
+                     it. These new symbols replace occurrences of it on right sides, and freeze what those do:"
+                ),
+                meanings.iter().map(|sides| sides.each_ref().map(|side| signature.show(side)).join(" = ")),
+            );
             page.paragraph(format!(
-                "The rules are left-linear. No left side has {name} below its root, or looks into a frozen argument of it. \
-                 Each occurrence of it on a right side that has more than variables there becomes a new symbol. That takes \
-                 the active arguments and then, frozen, the variables of the others. It gets the rules of {name}, with those \
-                 others put in. Putting the occurrences back maps new terms to old ones, and each step from the image of a \
-                 term is the image of a step from that term."
+                "The old rules of {name} stay, and each new symbol gets a copy of them, which is weak if they are. These \
+                 equations map new terms to old ones, and each step from the image of a term is the image of a step from \
+                 that term. An old term is its own image, so an infinite sequence gives one with the same strict steps."
             ));
         }
         Step::ForgetStrategy => {

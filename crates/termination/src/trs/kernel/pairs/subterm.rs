@@ -7,7 +7,7 @@
 //!
 //! Beside frozen arguments, each subterm must be active in the chosen term, unless all chosen arguments are frozen and so
 //! never rewritten. From the first active chosen argument on, the chosen term then terminates. A chain that has none
-//! only takes subterms. (Alarcón, Gutiérrez, Lucas, Context-Sensitive Dependency Pairs, 2010.)
+//! only takes subterms. (After Alarcón, Gutiérrez, Lucas, Context-Sensitive Dependency Pairs, 2010.)
 
 use nestrel_proof::term::{Symbol, Term};
 use nestrel_proof::{Effort, Halt, require};

@@ -7,13 +7,21 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use nestrel_proof::term::{Rule, Signature, Substitution, Symbol, Term};
+use nestrel_proof::term::{Rule, Signature, Substitution, Symbol, Term, Variable};
 use nestrel_proof::{Effort, Halt, require, require_room};
 
+use crate::trs::Problem;
 use crate::trs::kernel::System;
 use crate::trs::problem::Frozen;
 
 const MAX_NEW_SIZE: usize = 100_000;
+const MAX_NEW_SYMBOLS: usize = 40;
+
+/// What each new symbol stands for.
+pub struct Occurrences {
+    pub(crate) signature: Arc<Signature>,
+    pub(crate) meanings: Vec<[Term; 2]>,
+}
 
 struct Lifting<'a> {
     system: &'a System,
@@ -21,11 +29,12 @@ struct Lifting<'a> {
     signature: Signature,
     frozen: Frozen,
     new_rules: Vec<Rule>,
+    meanings: Vec<[Term; 2]>,
     size: usize,
     effort: &'a Effort<'a>,
 }
 
-pub(crate) fn lift(system: &System, symbol: Symbol, effort: &Effort) -> Result<System, Halt> {
+pub(crate) fn lift(system: &System, symbol: Symbol, effort: &Effort) -> Result<(System, Occurrences), Halt> {
     effort.spend(system.rules.iter().map(Rule::size).sum::<usize>() + system.signature.len())?;
     // Under a strategy, the new rules could block other steps.
     require!(system.normal_forms.is_empty(), "there is a strategy");
@@ -42,13 +51,25 @@ pub(crate) fn lift(system: &System, symbol: Symbol, effort: &Effort) -> Result<S
     // A new variable could stand for a term that no variable of the left side holds.
     require!(system.rules.iter().all(Rule::is_proper), "a rule is not proper");
     let (signature, frozen) = (Signature::clone(&system.signature), Frozen::clone(&system.frozen));
-    let mut lifting = Lifting { system, symbol, signature, frozen, new_rules: Vec::new(), size: 0, effort };
+    let mut lifting = Lifting {
+        system,
+        symbol,
+        signature,
+        frozen,
+        new_rules: Vec::new(),
+        meanings: Vec::new(),
+        size: 0,
+        effort,
+    };
     let mut rules = Vec::new();
     for rule in &system.rules {
         rules.push(Rule { rhs: lifting.lifted(&rule.rhs)?, ..rule.clone() });
     }
+    require!(!lifting.meanings.is_empty(), "nothing is lifted");
     rules.extend(lifting.new_rules);
-    Ok(System { frozen: Arc::new(lifting.frozen), ..System::full(Arc::new(lifting.signature), rules) })
+    let signature = Arc::new(lifting.signature);
+    let lifted = System { frozen: Arc::new(lifting.frozen), ..System::full(signature.clone(), rules) };
+    Ok((lifted, Occurrences { signature, meanings: lifting.meanings }))
 }
 
 impl Lifting<'_> {
@@ -69,8 +90,13 @@ impl Lifting<'_> {
         let variables =
             BTreeSet::from_iter(frozen.iter().flat_map(|&index| term.arguments()[index].variables()));
         let variables = Vec::from_iter(variables.into_iter().map(Term::variable));
+        let arity = active.len() + variables.len();
+        require_room!(
+            self.meanings.len() < MAX_NEW_SYMBOLS && arity <= Problem::MAX_ARITY,
+            "the new symbols are too large"
+        );
         self.effort.spend(self.signature.len() + self.system.rules.len())?;
-        let new = self.signature.add_fresh(self.system.signature.name(root), active.len() + variables.len());
+        let new = self.signature.add_fresh(self.system.signature.name(root), arity);
         self.frozen.extend((0..variables.len()).map(|index| (new, active.len() + index)));
         for rule in self.system.rules.iter().filter(|rule| rule.lhs.symbol() == Some(root)) {
             let Rule { lhs, rhs, is_weak } = rule.map_sides(|side| side.shifted(term.variable_bound()));
@@ -83,9 +109,21 @@ impl Lifting<'_> {
                 active.iter().map(|&index| &lhs.arguments()[index]).chain(&variables).cloned(),
             );
             self.size = self.size.saturating_add(lhs.size()).saturating_add(rhs.size());
-            require_room!(self.size <= MAX_NEW_SIZE && rhs.is_within_limits(), "the new rules are too large");
+            require_room!(
+                self.size <= MAX_NEW_SIZE && lhs.is_within_limits() && rhs.is_within_limits(),
+                "the new rules are too large"
+            );
             self.new_rules.push(Rule { lhs, rhs, is_weak }.normalized());
         }
+        let general = |(index, argument): (usize, &Term)| match frozen.contains(&index) {
+            true => argument.clone(),
+            false => Term::variable(Variable(term.variable_bound() + index as u32)),
+        };
+        let old = Term::apply(root, term.arguments().iter().enumerate().map(general));
+        let parts = active.iter().map(|&index| &old.arguments()[index]).chain(&variables).cloned();
+        let Rule { lhs, rhs, .. } =
+            Rule { lhs: Term::apply(new, parts), rhs: old.clone(), is_weak: false }.normalized();
+        self.meanings.push([lhs, rhs]);
         arguments.extend(variables);
         Ok(Term::apply(new, arguments))
     }

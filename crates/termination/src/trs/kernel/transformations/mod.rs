@@ -37,7 +37,10 @@ pub(crate) fn apply(goal: &Goal, step: &Step, effort: &Effort) -> Result<Reducti
     let (transformed, evidence) = match step {
         Step::Uncurry(application) => (uncurrying::uncurry(system, *application, effort)?, Evidence::None),
         Step::Decode(roles) => (decoding::decode(system, roles, effort)?, Evidence::None),
-        Step::Lift(symbol) => (lifting::lift(system, *symbol, effort)?, Evidence::None),
+        Step::Lift(symbol) => {
+            let (lifted, occurrences) = lifting::lift(system, *symbol, effort)?;
+            (lifted, Evidence::Occurrences(occurrences))
+        }
         Step::RootLabel => {
             let (labelled, labels) = labelling::label(system, effort)?;
             (labelled, Evidence::Labels(labels))

@@ -242,7 +242,7 @@ fn frozen_arguments_are_lifted_only_where_no_left_side_can_tell() {
     let lifted = |options: &str, extra: &str| {
         let rules = "f(x) -> i(e(x),x,f(p(x))); i(t,x,y) -> x; i(n,x,y) ->= y";
         let system = crate::trs::kernel::pairs::tests::system(&format!("{options}: {rules}; {extra}"));
-        super::lifting::lift(&system, symbol(&system.signature, "i"), &effort())
+        super::lifting::lift(&system, symbol(&system.signature, "i"), &effort()).map(|(lifted, _)| lifted)
     };
     let result = lifted("i.1 i.2", "g(x,y) -> i(x,y,y)").unwrap();
     let kept = ["i(t,x,y) -> x", "i(n,x,y) ->= y", "g(x,y) -> i(x,y,y)"];
@@ -252,7 +252,16 @@ fn frozen_arguments_are_lifted_only_where_no_left_side_can_tell() {
     );
     let new = symbol(&result.signature, "i'");
     assert_eq!([0, 1].map(|index| result.frozen.contains(&(new, index))), [false, true]);
+    // The variables of a rule stay apart from those of the occurrence.
+    let apart = show(&lifted("i.1 i.2", "i(s(z),x,y) -> h(z,y)").unwrap());
+    assert_eq!(apart.last().unwrap(), "i'(s(x),y) -> h(x,f(p(y)))");
+    // An occurrence in an active argument is lifted too, and one in a frozen argument is not.
+    let nested = show(&lifted("i.1 i.2", "g(x) -> i(i(x,t,t),x,i(x,n,n))").unwrap());
+    assert_eq!([&nested[3], nested.last().unwrap()], ["g(x) -> i'''(i''(x),x)", "i'''(n,x) ->= i(x,n,n)"]);
     for (options, extra, reason) in [
+        ("i.1 i.2", "i(i(x,y,z),u,v) -> x", "inside a left side"),
+        ("i.1 i.2", &format!("a -> h({}t)", "i(t,t,t),".repeat(40)), "too large"),
+        ("f.0", "", "nothing is lifted"),
         ("i.1 i.2", "g(x,x) -> x", "not linear"),
         ("i.1 i.2", "g(i(x,y,z)) -> x", "inside a left side"),
         ("i.1 i.2", "i(x,y,f(z)) -> x", "looks into"),

@@ -16,6 +16,7 @@ fn subterm_criterion() {
         ("s.0 F.0: F(s(x)) -> F(x); a -> s(a)", &[0], ""),
         ("nonminimal F.0: F(s(x)) -> F(x); a -> s(a)", &[0], ""),
         ("s.0 F.0: F(s(x)) -> G(x); G(x) -> F(x); a -> s(a)", &[0, 0], "!does not shrink"),
+        ("s.0 F.0: F(x) -> G(x); G(s(x)) -> F(x); a -> s(a)", &[0, 0], "!does not shrink"),
         ("F.0: F(s(x)) -> G(x); G(x) -> F(x); a -> s(a)", &[0, 0], "G(x) -> F(x)"),
         ("nonminimal F.0: F(s(x)) -> G(x); G(x) -> F(x); a -> s(a)", &[0, 0], "!neither minimal"),
         ("s.0 F.0 G.0: F(s(x)) -> G(x); G(x) -> F(x); a -> s(a)", &[0, 0], "G(x) -> F(x)"),
