@@ -137,7 +137,8 @@ fn subterm(problem: &PairProblem, projection: &Projection, page: &mut Page) {
     });
     page.lines("In every pair, the chosen argument on the right lies in the one on the left:", chosen);
     if !problem.frozen.is_empty() {
-        page.paragraph("It is at an active position there, unless all the chosen arguments are frozen.");
+        page.paragraph("It is at an active position there, unless all the chosen arguments are frozen. If a chain has an active chosen \
+             argument, that terminates, and so do all later ones. Otherwise they are never rewritten.");
     }
     let shrinking =
         problem.pairs.iter().filter(|pair| project(projection, &pair.lhs) != project(projection, &pair.rhs));

@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn subterm_criterion() {
-    let cases: [(&str, &[usize], &str); 15] = [
+    let cases: [(&str, &[usize], &str); 18] = [
         ("F(s(x)) -> F(x); F(x) -> F(x)", &[0], "F(x) -> F(x)"),
         ("F(s(x)) -> F(x); F(x) -> F(s(x))", &[0], "!does not shrink"),
         ("F(s(x),y) -> F(y,s(x))", &[0], "!does not shrink"),

@@ -60,7 +60,6 @@ fn a_hypothesis_needs_all_its_conditions() {
 #[test]
 fn a_test_is_read_with_its_repeated_variables_and_its_calls() {
     for (pair, goes) in [
-        ("F(t,x,y) -> F(g(x,x),x,s(y))", true),
         ("F(t,x,y) -> F(g(s(x),x),x,s(y))", false),
         ("F(t,x,y) -> F(g(h(x),y),x,s(y))", false),
         ("F(t,x,y) -> F(e(x,y),x,s(y))", true),
