@@ -115,6 +115,7 @@ impl Powerset {
     }
 
     /// Writes the internal row of a relation by bit sets, if they suit it, and says whether they did.
+    #[inline(never)]
     fn row_by_bits(&self, relation: &[Pair], out: &mut RowBuffer, work: Work) -> Result<bool> {
         let suits = |automaton: &&_| self.certificate.is_none() && BitSteps::suit(automaton, relation.len());
         let Some(automaton) = self.operand.as_explicit().filter(suits) else { return Ok(false) };
@@ -129,6 +130,26 @@ impl Powerset {
         steps.row(relation, out, (&mut self.pairs.borrow_mut(), intern), work.call).map(|()| true)
     }
 
+    /// This is kept out of `row`, whose frame is on the stack once for each of the operators that are stacked.
+    #[inline(never)]
+    fn row_of_moves(
+        &self,
+        moves: &mut WorkVec<(Letter, Pair)>,
+        out: &mut RowBuffer,
+        work: Work,
+    ) -> Result<()> {
+        let pairs = &mut *self.pairs.borrow_mut();
+        self.sorted.set(self.sorted.get().saturating_add(moves.len()));
+        sort_by_key(moves, |&(letter, _)| letter, work.call)?;
+        for group in moves.chunk_by(|first, second| first.0 == second.0) {
+            pairs.clear();
+            pairs.extend(group.iter().map(|&(_, pair)| pair))?;
+            pairs.sort_distinct_from(0, Pair::key, work.call)?;
+            out.push(group[0].0, self.intern(pairs, work)?)?;
+        }
+        Ok(())
+    }
+
     #[inline]
     fn intern(&self, pairs: &[Pair], work: Work) -> Result<State> {
         let [Pair { down: StackTop::BOTTOM, up }] = *pairs else { return self.intern_by_hash(pairs, work) };
@@ -140,6 +161,7 @@ impl Powerset {
         Ok(state)
     }
 
+    #[inline(never)]
     fn intern_by_hash(&self, pairs: &[Pair], Work { call, shelf }: Work) -> Result<State> {
         if self
             .certificate
@@ -205,7 +227,7 @@ impl Operator for Powerset {
         if via == Via::Internal && self.row_by_bits(step.current, out, work)? {
             return Ok(());
         }
-        let (moves, pairs) = (&mut *self.moves.borrow_mut(), &mut *self.pairs.borrow_mut());
+        let moves = &mut *self.moves.borrow_mut();
         moves.clear();
         step.for_each_query(|state, via, down| {
             let row = self.operand.row(state, via, work.call)?;
@@ -213,15 +235,7 @@ impl Operator for Powerset {
             let mut kept = row.iter().filter(|&(_, up)| self.is_worth_keeping(up));
             kept.try_for_each(|(letter, up)| moves.push((letter, Pair { down, up })))
         })?;
-        self.sorted.set(self.sorted.get().saturating_add(moves.len()));
-        sort_by_key(moves, |&(letter, _)| letter, work.call)?;
-        for group in moves.chunk_by(|first, second| first.0 == second.0) {
-            pairs.clear();
-            pairs.extend(group.iter().map(|&(_, pair)| pair))?;
-            pairs.sort_distinct_from(0, Pair::key, work.call)?;
-            out.push(group[0].0, self.intern(pairs, work)?)?;
-        }
-        Ok(())
+        self.row_of_moves(moves, out, work)
     }
 
     fn successors(
